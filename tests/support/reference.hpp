@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// What each element should give, in double precision, written from the specification alone.
+//
+// `to` describes the output. Pass what the output caps say, since the element fills in the tags left open.
+#pragma once
+
+#include <optional>
+
+#include "colour.hpp"
+#include "picture.hpp"
+
+namespace support {
+
+enum class ChromaFilter { Linear, Nearest };
+
+struct ConvertOptions {
+  ChromaFilter chroma_filter = ChromaFilter::Linear;
+  AlphaMode alpha_mode = AlphaMode::Keep;
+  // The element with these properties, as a launch line.
+  std::string launch(const std::string &element = "clcvtcolor") const;
+};
+
+Picture convert(const Picture &input, const Video &to, const ConvertOptions &options = {});
+
+struct MedianOptions {
+  int radius = 1;
+  bool luma_only = false;
+  std::string launch() const;
+};
+
+Picture median(const Picture &input, const MedianOptions &options = {});
+
+enum class SobelMode { Gradient, X, Y, Edges, Canny };
+enum class Operator { Sobel, Scharr, Prewitt };
+
+struct SobelOptions {
+  SobelMode mode = SobelMode::Gradient;
+  Operator weights = Operator::Sobel;
+  bool l2 = false;
+  bool black_border = false;
+  double scale = 1;
+  double low_threshold = 50, high_threshold = 150;
+  std::string launch() const;
+};
+
+Picture sobel(const Picture &input, const Video &to, const SobelOptions &options = {});
+
+enum class Method { Bilinear, Bicubic, Lanczos, Nearest, Area, BilinearFast };
+
+struct ScaleOptions {
+  Method method = Method::Bilinear;
+  bool add_borders = true;
+  uint32_t border_color = 0xff000000;
+  std::array<double, 3> mean{0, 0, 0}, deviation{1, 1, 1};
+  ConvertOptions convert = {};
+  std::optional<Rectangle> crop = {};  // The input buffer's crop meta
+  std::string launch() const;
+};
+
+// Both of these assume square pixels.
+Picture scale(const Picture &input, const Video &to, const ScaleOptions &options = {});
+Rectangle picture_area(const Video &from, const Video &to, const ScaleOptions &options);
+
+// A reference result as the next element would receive it.
+Picture rounded(Picture picture);
+
+}  // namespace support

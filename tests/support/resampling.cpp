@@ -1,0 +1,291 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The reference for conversion and scaling: resample each component to the output's sites, then map the colours.
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numbers>
+
+#include "reference.hpp"
+
+namespace support {
+namespace {
+
+using Planes = std::array<Plane, 4>;
+
+struct Tap {
+  int index;
+  double weight;
+};
+using Taps = std::vector<Tap>;
+
+// A component's samples along one axis.
+struct Grid {
+  int count, step;
+  bool cosited;
+  int fields;
+
+  // Where a sample lies in the frame, in pixels. `index` counts within `field`, and may be out of range.
+  double site(int index, int field) const {
+    const double in_field = step * index + (step == 1 || cosited ? 0 : 0.5);
+    return in_field * fields + field + 0.5;
+  }
+  int spacing() const { return step * fields; }
+  // The sample for an index within a field. A 4:2:0 frame of two rows has one chroma row for both fields.
+  int sample(int index, int field) const {
+    const int last = (count - 1 - field) / fields;
+    return std::min(std::clamp(index, 0, last) * fields + field, count - 1);
+  }
+};
+
+enum Axis { Horizontal, Vertical };
+
+Grid grid_of(const Video &video, int component, Axis axis) {
+  const Tags tags(video);
+  const int step = axis == Vertical ? video.format->step_y_of(component) : video.format->step_x_of(component);
+  const int pixels = axis == Vertical ? video.height : video.width;
+  return {(pixels + step - 1) / step, step, axis == Vertical ? tags.cosited_y : tags.cosited_x,
+          axis == Vertical && video.interlaced ? 2 : 1};
+}
+
+// Gives the taps, as indices within `field` of `from`, for a sample of `to`.
+using TapRule = std::function<Taps(Axis axis, const Grid &from, const Grid &to, int index, int field)>;
+
+std::vector<Taps> all_taps(const TapRule &rule, Axis axis, const Grid &from, const Grid &to) {
+  std::vector<Taps> table(to.count);
+  for (int i = 0; i < to.count; i++) {
+    const int field = i % to.fields;
+    table[i] = rule(axis, from, to, i / to.fields, field);
+    for (Tap &tap : table[i]) tap.index = from.sample(tap.index, field);
+  }
+  return table;
+}
+
+// Resamples one component of `from` to the grid of one component of `to`.
+Plane resample(const Plane &input, const Video &from, int from_component, const Video &to, int to_component,
+               const TapRule &rule) {
+  const auto taps = [&](Axis axis) {
+    return all_taps(rule, axis, grid_of(from, from_component, axis), grid_of(to, to_component, axis));
+  };
+  const std::vector<Taps> columns = taps(Horizontal), rows = taps(Vertical);
+  Plane narrowed(static_cast<int>(columns.size()), input.height);
+  for (int y = 0; y < narrowed.height; y++)
+    for (int x = 0; x < narrowed.width; x++)
+      for (const Tap &tap : columns[x]) narrowed.at(x, y) += tap.weight * input.at(tap.index, y);
+  Plane output(narrowed.width, static_cast<int>(rows.size()));
+  for (int y = 0; y < output.height; y++)
+    for (const Tap &tap : rows[y])
+      for (int x = 0; x < output.width; x++) output.at(x, y) += tap.weight * narrowed.at(x, tap.index);
+  return output;
+}
+
+TapRule chroma_rule(ChromaFilter filter) {
+  return [nearest = filter == ChromaFilter::Nearest](Axis, const Grid &from, const Grid &to, int i, int field) -> Taps {
+    if (from.step < to.step) {
+      if (to.cosited && !nearest) return {{2 * i - 1, 0.25}, {2 * i, 0.5}, {2 * i + 1, 0.25}};
+      return {{2 * i, 0.5}, {2 * i + 1, 0.5}};
+    }
+    if (nearest) return {{i * to.step / from.step, 1}};
+    const double position = (to.site(i, field) - from.site(0, field)) / from.spacing();
+    const int before = static_cast<int>(std::floor(position));
+    if (position == before) return {{before, 1}};
+    return {{before, before + 1 - position}, {before + 1, position - before}};
+  };
+}
+
+double sinc(double x) { return x == 0 ? 1 : std::sin(std::numbers::pi * x) / (std::numbers::pi * x); }
+
+// `distance` and the output's `spacing` are in input samples.
+double filter_weight(Method method, double distance, double spacing) {
+  if (method == Method::Area)
+    return std::max(0.0, std::min(distance + 0.5, spacing / 2) - std::max(distance - 0.5, -spacing / 2));
+  const double x = std::abs(distance) / (method == Method::BilinearFast ? 1 : std::max(spacing, 1.0));
+  if (method == Method::Lanczos) return x < 3 ? sinc(x) * sinc(x / 3) : 0;
+  if (method != Method::Bicubic) return std::max(0.0, 1 - x);
+  return x < 1 ? (1.5 * x - 2.5) * x * x + 1 : x < 2 ? ((-0.5 * x + 2.5) * x - 4) * x + 2 : 0;
+}
+
+Taps filter_taps(Method method, double position, double spacing) {
+  // Positions are ratios of small integers: the margin makes a tie that rounding has missed a tie again.
+  if (method == Method::Nearest) return {{static_cast<int>(std::floor(position + 0.5 + 1e-9)), 1}};
+  const double reach = 3 * std::max(spacing, 1.0);
+  Taps taps;
+  double total = 0;
+  for (int i = static_cast<int>(std::floor(position - reach)); i <= position + reach; i++) {
+    const double weight = filter_weight(method, i - position, spacing);
+    if (std::abs(weight) < 1e-12) continue;
+    taps.push_back({i, weight});
+    total += weight;
+  }
+  for (Tap &tap : taps) tap.weight /= total;
+  return taps;
+}
+
+TapRule scale_rule(Method method, const Rectangle &crop, const Rectangle &area) {
+  return [=](Axis axis, const Grid &from, const Grid &to, int i, int field) {
+    const int start = axis == Vertical ? crop.y : crop.x, length = axis == Vertical ? crop.height : crop.width;
+    const double ratio = static_cast<double>(length) / (axis == Vertical ? area.height : area.width);
+    const double site = start + (to.site(i, field) - (axis == Vertical ? area.y : area.x)) * ratio;
+    Taps taps =
+        filter_taps(method, (site - from.site(0, field)) / from.spacing(), ratio * to.spacing() / from.spacing());
+    const int first = (start - field + from.fields - 1) / from.fields / from.step;
+    const int last = std::max(first, (start + length - 1 - field) / from.fields / from.step);
+    for (Tap &tap : taps) tap.index = std::clamp(tap.index, first, last);
+    return taps;
+  };
+}
+
+Planes to_values(const Picture &picture) {
+  const Coding coding(picture.video);
+  Planes planes = picture.planes;
+  for (int c = 0; c < 4; c++) {
+    planes[c].doubt.clear();
+    for (double &sample : planes[c].samples) sample = coding.value(c, sample);
+  }
+  return planes;
+}
+
+Picture to_codes(Planes values, const Video &video) {
+  const Coding coding(video);
+  Picture picture(video);
+  for (int c = 0; c < 4; c++) {
+    if (!video.format->has(c)) continue;
+    Plane &plane = picture.planes[c] = std::move(values[c]);
+    for (double &sample : plane.samples) sample = coding.code(c, sample);
+    for (double &doubt : plane.doubt) doubt *= coding.gain(c);
+  }
+  return picture;
+}
+
+// All planes of `values` that are not empty lie on one grid.
+Planes map_colours(const Planes &values, const ColourMap &map, bool with_doubt) {
+  Planes result;
+  for (Plane &plane : result) {
+    plane = Plane(values[0].width, values[0].height);
+    if (with_doubt) plane.doubt.resize(plane.samples.size());
+  }
+  for (size_t i = 0; i < values[0].samples.size(); i++) {
+    Pixel pixel{};
+    for (int c = 0; c < 4; c++)
+      if (!values[c].samples.empty()) pixel[c] = values[c].samples[i];
+    const Pixel mapped = map(pixel);
+    for (int c = 0; c < 4; c++) result[c].samples[i] = mapped[c];
+    if (!with_doubt) continue;
+    const Pixel doubt = map.doubt(pixel, mapped);
+    for (int c = 0; c < 4; c++) result[c].doubt[i] = doubt[c];
+  }
+  return result;
+}
+
+Planes resample_all(const Planes &values, const Video &from, const Video &to, int to_component, const TapRule &rule) {
+  Planes result;
+  for (int c = 0; c < 4; c++)
+    if (from.format->has(c)) result[c] = resample(values[c], from, c, to, to_component, rule);
+  return result;
+}
+
+// Each output sample from the input resampled straight to its site.
+Planes map_at_each_site(const Planes &values, const Video &from, const Video &to, const TapRule &rule, AlphaMode mode) {
+  const ColourMap map(from, to, mode);
+  Planes result = map_colours(resample_all(values, from, to, 0, rule), map, map.is_sensitive());
+  if (to.format->is_subsampled()) {
+    Planes chroma = map_colours(resample_all(values, from, to, 1, rule), map, map.is_sensitive());
+    for (const int c : {1, 2}) result[c] = std::move(chroma[c]);
+  }
+  return result;
+}
+
+Planes map_at_full_resolution(Planes values, const Video &from, const Video &to, const ConvertOptions &options) {
+  const TapRule rule = chroma_rule(options.chroma_filter);
+  const ColourMap map(from, to, options.alpha_mode);
+  // 8-bit RGB is either neutral or a whole code away from it, so its hue is well conditioned.
+  const bool coarse =
+      from.format->model == Model::Rgb && from.format->bits() <= 8 && options.alpha_mode == AlphaMode::Keep;
+  if (from.format->is_subsampled()) values = resample_all(values, from, to, 0, rule);
+  Planes result = map_colours(values, map, map.is_sensitive() && !coarse);
+  if (!to.format->is_subsampled()) return result;
+  for (const int c : {1, 2}) {
+    Plane full = std::move(result[c]);
+    result[c] = resample(full, to, 0, to, c, rule);
+    if (full.doubt.empty()) continue;
+    full.samples = full.doubt;
+    result[c].doubt = resample(full, to, 0, to, c, rule).samples;
+  }
+  return result;
+}
+
+void paint_borders(Picture &picture, const Rectangle &area, uint32_t argb) {
+  const auto byte = [&](int shift) { return static_cast<double>(argb >> shift & 255); };
+  const Picture border = convert(flat(picture.video.as("RGBA"), {byte(16), byte(8), byte(0), byte(24)}), picture.video);
+  for (int c = 0; c < 4; c++) {
+    Plane &plane = picture.planes[c];
+    for (int y = 0; y < plane.height; y++) {
+      for (int x = 0; x < plane.width; x++) {
+        const int dx = x * picture.format().step_x_of(c) - area.x, dy = y * picture.format().step_y_of(c) - area.y;
+        if (dx >= 0 && dx < area.width && dy >= 0 && dy < area.height) continue;
+        plane.at(x, y) = border.planes[c].at(x, y);
+        if (!plane.doubt.empty()) plane.doubt[plane.index(x, y)] = 0;
+      }
+    }
+  }
+}
+
+Rectangle whole(const Video &video) { return {0, 0, video.width, video.height}; }
+
+Picture resize(const Picture &input, const Video &to, const ScaleOptions &options) {
+  const Rectangle crop = options.crop.value_or(whole(input.video)), area = picture_area(input.video, to, options);
+  if (crop == whole(input.video) && crop == whole(to) && crop == area) return convert(input, to, options.convert);
+  if (input.format().hue_codes > 0)
+    return resize(convert(input, input.video.as("RGB_F32LE", input.video.colorimetry)), to, options);
+  const TapRule rule = scale_rule(options.method, crop, area);
+  Picture output = to_codes(map_at_each_site(to_values(input), input.video, to, rule, options.convert.alpha_mode), to);
+  if (area != whole(to)) paint_borders(output, area, options.border_color);
+  return output;
+}
+
+}  // namespace
+
+Picture convert(const Picture &input, const Video &to, const ConvertOptions &options) {
+  const bool alpha_work = input.format().has(kAlpha) && options.alpha_mode != AlphaMode::Keep;
+  if (input.format().model == Model::Yuv && to.format->model == Model::Yuv && !alpha_work)
+    return to_codes(
+        map_at_each_site(to_values(input), input.video, to, chroma_rule(options.chroma_filter), AlphaMode::Keep), to);
+  return to_codes(map_at_full_resolution(to_values(input), input.video, to, options), to);
+}
+
+Rectangle picture_area(const Video &from, const Video &to, const ScaleOptions &options) {
+  if (!options.add_borders) return whole(to);
+  const Rectangle crop = options.crop.value_or(whole(from));
+  // Gives the offset and the size along one axis.
+  const auto fit = [](int frame, double ideal, int multiple) {
+    int size = std::max(1, static_cast<int>(std::lround(ideal)));
+    if (size < frame) size = std::max(multiple, size / multiple * multiple);
+    size = std::min(size, frame);
+    return std::pair((frame - size) / 2 / multiple * multiple, size);
+  };
+  const auto [x, width] = fit(to.width, static_cast<double>(to.height) * crop.width / crop.height, to.format->step_x);
+  const auto [y, height] = fit(to.height, static_cast<double>(to.width) * crop.height / crop.width,
+                               to.format->step_y * (to.interlaced ? 2 : 1));
+  return {x, y, width, height};
+}
+
+Picture scale(const Picture &input, const Video &to, const ScaleOptions &options) {
+  Picture output = resize(input, to, options);
+  if (to.format->is_float && to.format->model == Model::Rgb)
+    for (int c = 0; c < 3; c++)
+      for (double &sample : output.planes[c].samples) sample = (sample - options.mean[c]) / options.deviation[c];
+  return output;
+}
+
+Picture rounded(Picture picture) {
+  const Format &format = picture.format();
+  for (int c = 0; c < 4; c++) {
+    picture.planes[c].doubt.clear();
+    for (double &sample : picture.planes[c].samples) {
+      sample = format.is_float ? static_cast<float>(sample) : std::nearbyint(sample);
+      if (c == 0 && sample == format.hue_codes) sample = 0;
+    }
+  }
+  return picture;
+}
+
+}  // namespace support
