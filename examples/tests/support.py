@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""What the tests of the examples share. They make and read their videos with stock elements alone."""
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+SOURCE_DIR = Path(__file__).resolve().parents[2]
+BUILD_DIR = Path(os.environ["EXAMPLES_BUILD_DIR"])
+FRAMES = 6
+
+
+class ExampleTest(unittest.TestCase):
+    """Runs each test in an empty folder."""
+
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(folder.name)
+
+    def run_program(self, *command: str | Path, status: int = 0, **env: str) -> "subprocess.CompletedProcess[str]":
+        result = subprocess.run(command, capture_output=True, text=True, env=os.environ | env)
+        self.assertEqual(result.returncode, status, result.stdout + result.stderr)
+        return result
+
+    def require(self, *elements: str) -> None:
+        for element in elements:
+            if subprocess.run(["gst-inspect-1.0", "--exists", element]).returncode != 0:
+                self.skipTest(f"{element} is not installed")
+
+    def launch(self, description: str) -> str:
+        return self.run_program("gst-launch-1.0", "-v", *description.split()).stdout
+
+    def make_video(self, name: str, pattern: str, width: int = 96, height: int = 64, audio: bool = False) -> Path:
+        """Writes FRAMES uncompressed frames of a videotestsrc pattern, so that their values are known."""
+        self.launch(f"videotestsrc num-buffers={FRAMES} pattern={pattern} ! video/x-raw,format=I420,width={width},"
+                    f"height={height} ! matroskamux name=mux ! filesink location=made.mkv"
+                    + " audiotestsrc num-buffers=9 ! audioconvert ! vorbisenc ! mux." * audio)
+        return Path("made.mkv").rename(name)
+
+    def read_luma(self, video: str) -> NDArray[np.uint8]:
+        """Returns frames x height x width."""
+        log = self.launch(f"filesrc location={video} ! decodebin ! videoconvert ! video/x-raw,format=GRAY8"
+                          " ! filesink location=luma.raw")
+        caps = next(line for line in log.splitlines() if "filesink" in line and "caps = " in line)
+        width, height = (int(re.findall(rf"{field}=\(int\)(\d+)", caps)[0]) for field in ("width", "height"))
+        return np.fromfile("luma.raw", np.uint8).reshape(-1, height, (width + 3) & ~3)[..., :width]

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Filters the video of a file, a URI or a camera into an H.264 MP4 file. Ctrl-C finishes the file early.
+//
+//   transcode holiday.mkv small.mp4 'clconvertscale ! video/x-raw,width=1280,height=720'
+//   transcode /dev/video0 edges.mp4 'clmedian ! clsobel mode=canny'
+#include <gst/gst.h>
+
+#include <atomic>
+#include <csignal>
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+
+namespace {
+
+namespace fs = std::filesystem;
+
+std::atomic<bool> interrupted;
+std::atomic<int> frames;
+
+std::string uri_of(const char *input) {
+  if (fs::is_character_file(input)) return "v4l2://" + fs::absolute(input).string();
+  if (!fs::exists(input) && gst_uri_is_valid(input)) return input;
+  g_autofree gchar *uri = g_filename_to_uri(fs::absolute(input).c_str(), nullptr, nullptr);
+  return uri;
+}
+
+void set_property(GstElement *pipeline, const char *name, const std::string &value) {
+  gst_child_proxy_set(GST_CHILD_PROXY(pipeline), name, value.c_str(), nullptr);
+}
+
+void count_frames(GstElement *element) {
+  g_autoptr(GstPad) pad = gst_element_get_static_pad(element, "src");
+  const auto count = [](GstPad *, GstPadProbeInfo *, gpointer) {
+    ++frames;
+    return GST_PAD_PROBE_OK;
+  };
+  gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_BUFFER, count, nullptr, nullptr);
+}
+
+void show_progress(GstElement *element) {
+  gint64 position = 0, duration = 0;
+  if (!gst_element_query_position(element, GST_FORMAT_TIME, &position)) return;
+  g_print("%d frames, %.1f s", frames.load(), double(position) / GST_SECOND);
+  if (gst_element_query_duration(element, GST_FORMAT_TIME, &duration) && duration > 0)
+    g_print(", %.0f%%", 100.0 * position / duration);
+  g_print(" \r");
+}
+
+// Returns the message that ends the stream: EOS or the first error.
+GstMessage *play(GstElement *pipeline, GstElement *progress_from) {
+  g_autoptr(GstBus) bus = gst_element_get_bus(pipeline);
+  gst_element_set_state(pipeline, GST_STATE_PLAYING);
+  const auto endings = GstMessageType(GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
+  for (;;) {
+    if (GstMessage *message = gst_bus_timed_pop_filtered(bus, 200 * GST_MSECOND, endings)) return message;
+    if (interrupted.exchange(false)) gst_element_send_event(progress_from, gst_event_new_eos());
+    show_progress(progress_from);
+  }
+}
+
+void transcode(const char *input, const char *output, const std::string &filters) {
+  if (fs::exists(output) && fs::exists(input) && fs::equivalent(input, output))
+    throw std::runtime_error("the output would overwrite it");
+
+  // H.264 wants an even size, and x264 at least 16 pixels. videoflip turns a phone's video upright.
+  const std::string description =
+      "uridecodebin name=source caps=video/x-raw expose-all-streams=false ! queue ! " + filters +
+      " ! clconvertscale name=last ! video/x-raw,format=I420,width=[16,16384,2],height=[16,16384,2]"
+      " ! videoflip video-direction=auto ! queue ! x264enc speed-preset=veryfast pass=qual quantizer=23 bitrate=50000"
+      " ! mp4mux ! filesink name=sink";
+  g_autoptr(GError) error = nullptr;
+  g_autoptr(GstElement) pipeline =
+      gst_parse_launch_full(description.c_str(), nullptr, GST_PARSE_FLAG_FATAL_ERRORS, &error);
+  if (error) throw std::runtime_error(error->message);
+  set_property(pipeline, "source::uri", uri_of(input));
+  set_property(pipeline, "sink::location", output);
+  g_autoptr(GstElement) last = gst_bin_get_by_name(GST_BIN(pipeline), "last");
+  count_frames(last);
+
+  g_autoptr(GTimer) timer = g_timer_new();
+  g_autoptr(GstMessage) ending = play(pipeline, last);
+  const double seconds = g_timer_elapsed(timer, nullptr);
+  g_autofree gchar *device = nullptr;
+  g_object_get(last, "device-name", &device, nullptr);
+  gst_element_set_state(pipeline, GST_STATE_NULL);
+
+  if (GST_MESSAGE_TYPE(ending) == GST_MESSAGE_ERROR) gst_message_parse_error(ending, &error, nullptr);
+  if (frames == 0 && fs::is_regular_file(output) && (!error || fs::is_empty(output))) fs::remove(output);
+  if (error) throw std::runtime_error(error->message);
+  if (frames == 0) throw std::runtime_error("it has no video frames");
+  g_print("Speed:  %d frames in %.2f s, %.1f a second, with start-up, decoding and encoding\nDevice: %s\nResult: %s\n",
+          frames.load(), seconds, frames / seconds, device, output);
+}
+
+}  // namespace
+
+int main(int argc, char **argv) {
+  gst_init(nullptr, nullptr);
+  if (argc < 3 || argc > 4) {
+    g_printerr("usage: transcode FILE|URI|CAMERA OUTPUT.mp4 [FILTERS]\n");
+    return 2;
+  }
+  std::signal(SIGINT, [](int) { interrupted = true; });
+  try {
+    transcode(argv[1], argv[2], argc == 4 ? argv[3] : "clmedian");
+  } catch (const std::exception &error) {
+    g_printerr("error: cannot transcode '%s': %s\n", argv[1], error.what());
+    return 1;
+  }
+}
