@@ -1,0 +1,40 @@
+pixel_cases = static_library('pixel-cases', 'cases.cpp', 'sweep.cpp', dependencies: test_support_dep)
+
+pixels_test = executable('pixels-test',
+  'accuracy_test.cpp', 'caps_test.cpp', 'convert_test.cpp', 'filters_test.cpp', 'layout_test.cpp', 'scale_test.cpp',
+  'values_test.cpp',
+  link_with: pixel_cases,
+  dependencies: [test_support_dep, clvideo_dep.partial_dependency(includes: true, compile_args: true)])
+
+pixel_test_options = {'suite': 'pixels', 'depends': clvideo_plugin, 'timeout': 600}
+
+# Compiling a kernel keeps only one core busy.
+pixel_shards = 4
+foreach shard : range(pixel_shards)
+  shard_env = test_env
+  shard_env.set('GTEST_TOTAL_SHARDS', pixel_shards.to_string())
+  shard_env.set('GTEST_SHARD_INDEX', shard.to_string())
+  test('pixels-@0@'.format(shard), pixels_test, env: shard_env, kwargs: pixel_test_options)
+endforeach
+
+gpu_schedule_env = test_env
+gpu_schedule_env.set('GST_CL_SCHEDULE', 'gpu')
+test('pixels-gpu-schedule-large', pixels_test, args: '--gtest_filter=*.LargeFrames/*', env: gpu_schedule_env,
+  kwargs: pixel_test_options)
+gpu_small_env = gpu_schedule_env
+gpu_small_env.set('CLVIDEO_TEST_SWEEP', 'small')
+test('pixels-gpu-schedule', pixels_test, env: gpu_small_env, kwargs: pixel_test_options)
+
+# Debian's pkg-config file for OpenCV comes only with the whole of it.
+opencv_headers = '/usr/include/opencv4'
+opencv_libraries = []
+foreach name : ['opencv_core', 'opencv_imgproc']
+  opencv_libraries += cpp.find_library(name, required: false, disabler: true)
+endforeach
+if import('fs').is_file(opencv_headers / 'opencv2/imgproc.hpp')
+  opencv_test = executable('opencv-test', 'opencv_test.cpp',
+    include_directories: include_directories(opencv_headers, is_system: true),
+    link_with: pixel_cases,
+    dependencies: [test_support_dep, opencv_libraries])
+  test('pixels-opencv', opencv_test, env: test_env, kwargs: pixel_test_options)
+endif

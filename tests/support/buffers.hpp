@@ -25,7 +25,7 @@ Layout strided_layout(const Video &video, const std::vector<int> &strides, int g
 // The same, with strides `extra` bytes longer than the rows.
 Layout padded_layout(const Video &video, int extra, int gap = 0);
 
-// Samples are rounded to nearest. Half floats must be exact.
+// Samples are rounded to nearest.
 std::vector<uint8_t> pack_bytes(const Picture &picture, const Layout &layout);
 Owned<GstBuffer> pack(const Picture &picture, const Layout &layout);
 Owned<GstBuffer> pack(const Picture &picture);

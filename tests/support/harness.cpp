@@ -73,6 +73,7 @@ void DeviceEnvironment::SetUp() {
 void DeviceEnvironment::TearDown() {
   if (holder_) gst_element_set_state(holder_.get(), GST_STATE_NULL);
   holder_.reset();
+  gst_deinit();  // The leaks tracer reports here
 }
 
 }  // namespace support

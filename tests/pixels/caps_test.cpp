@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// What the elements negotiate, and that their output caps tell the truth.
+#include <algorithm>
+
+#include "cases.hpp"
+
+namespace pixels {
+namespace {
+
+const char *const kConverters[] = {"clcvtcolor", "clconvertscale"};
+
+// Null if the element refuses. No frame is pushed, so no kernel is needed.
+Owned<GstCaps> negotiate(const std::string &launch, const std::string &in_caps, const std::string &out_caps) {
+  const Harness harness(launch, in_caps, out_caps);
+  return Owned<GstCaps>(gst_pad_get_current_caps(harness.get()->sinkpad));
+}
+
+Video negotiated(const std::string &launch, const Video &from, const std::string &fields) {
+  const Owned<GstCaps> caps = negotiate(launch, from.caps(), "video/x-raw," + fields);
+  if (!caps) throw std::runtime_error(launch + " refuses " + from.caps() + " to " + fields);
+  return video_from_caps(caps.get());
+}
+
+testing::AssertionResult refuses(const std::string &launch, const Video &from, const Video &to) {
+  Harness harness(launch, from.caps(), to.caps());
+  const GstFlowReturn flow = harness.push(pack(Picture(from)));
+  if (flow == GST_FLOW_NOT_NEGOTIATED && gst_harness_buffers_received(harness.get()) == 0)
+    return testing::AssertionSuccess();
+  return testing::AssertionFailure() << launch << " gave " << gst_flow_get_name(flow) << " from " << from.caps()
+                                     << " to " << to.caps();
+}
+
+Names template_formats(const char *factory, const char *pad_name) {
+  const Owned<GstElement> element(GST_ELEMENT(gst_object_ref_sink(gst_element_factory_make(factory, nullptr))));
+  const Owned<GstCaps> caps(gst_pad_template_get_caps(gst_element_get_pad_template(element.get(), pad_name)));
+  Names names;
+  for (guint i = 0; i < gst_caps_get_size(caps.get()); i++) {
+    const GValue *list = gst_structure_get_value(gst_caps_get_structure(caps.get(), i), "format");
+    for (guint j = 0; j < gst_value_list_get_size(list); j++)
+      names.emplace_back(g_value_get_string(gst_value_list_get_value(list, j)));
+  }
+  return names;
+}
+
+TEST(Templates, ListEveryFormatWithArraysLast) {
+  for (const std::string factory : {"clcvtcolor", "clconvertscale", "clmedian", "clsobel"}) {
+    const Names wanted =
+        formats_where([&](const Format &format) { return factory != "clsobel" || !format.is_colour_space(); });
+    for (const char *pad : {"sink", "src"}) {
+      const Names listed = template_formats(factory.c_str(), pad);
+      EXPECT_TRUE(std::is_permutation(listed.begin(), listed.end(), wanted.begin(), wanted.end()))
+          << factory << " " << pad;
+      EXPECT_TRUE(std::is_partitioned(listed.begin(), listed.end(),
+                                      [](const std::string &name) { return !format_named(name).is_array(); }))
+          << factory << " " << pad;
+    }
+  }
+}
+
+TEST(Fixation, KeepsTheInputFormatOrLosesLeast) {
+  const std::array<const char *, 3> choices[] = {{"NV12", "{RGB,I420,NV12}", "NV12"},
+                                                 {"NV12", "{RGB,GRAY8,I420}", "I420"},
+                                                 {"RGBA", "{RGB,AYUV,BGRA}", "BGRA"},
+                                                 {"RGB", "{GRAY8,RGB16,BGR}", "BGR"},
+                                                 {"RGB", "{GRAY8,I420}", "I420"},
+                                                 {"RGB", "{I420,Y444}", "Y444"},
+                                                 {"YUY2", "{I420,Y42B}", "Y42B"},
+                                                 {"YUY2", "{NV12,Y444}", "Y444"},
+                                                 {"AYUV", "{Y444,RGBA}", "RGBA"},
+                                                 {"P010_10LE", "{NV12,I420_10LE}", "I420_10LE"},
+                                                 {"P010_10LE", "{RGBA,RGBA64_LE}", "RGBA64_LE"},
+                                                 {"GRAY16_LE", "{GRAY8,GRAY16_BE}", "GRAY16_BE"},
+                                                 {"RGB_F32LE", "{RGB,RGB_F32LE}", "RGB_F32LE"},
+                                                 {"LAB", "{GRAY8,RGB}", "RGB"},
+                                                 {"NV12", "{LAB}", "LAB"}};
+  for (const char *element : kConverters)
+    for (const auto &[from, offered, wanted] : choices)
+      EXPECT_EQ(negotiated(element, {from, 16, 8}, std::string("format=") + offered).format->name, wanted)
+          << element << " from " << from << " to " << offered;
+}
+
+TEST(Fixation, ChoosesNoArrayFormatUnasked) {
+  const Names stock = formats_where([](const Format &format) { return !format.is_array(); });
+  for (const std::string &from : first(stock, 3)) {
+    std::string others;
+    for (const std::string &name : format_names())
+      if (name != from) others.append(others.empty() ? "" : ",").append(name);
+    EXPECT_FALSE(negotiated("clcvtcolor", {from, 16, 8}, "format={" + others + "}").format->is_array()) << from;
+  }
+}
+
+TEST(Fixation, ChangesNothingUnasked) {
+  const Video from("YUY2", 16, 8, "bt709", "mpeg2");
+  for (const char *element : {"clcvtcolor", "clconvertscale", "clmedian", "clsobel"})
+    EXPECT_EQ(negotiated(element, from, "framerate=30/1").caps(), from.caps()) << element;
+}
+
+TEST(Fixation, ScalingKeepsTheDisplayAspectRatio) {
+  const Video from("NV12", 64, 36);
+  EXPECT_EQ(negotiated("clconvertscale", from, "width=32").height, 18);
+  EXPECT_EQ(negotiated("clconvertscale", from, "height=72").width, 128);
+  EXPECT_EQ(negotiated("clconvertscale", from, "height=36,pixel-aspect-ratio=2/1").width, 32);
+  const Owned<GstCaps> caps = negotiate("clconvertscale", from.caps(), "video/x-raw,width=36,height=36");
+  ASSERT_TRUE(caps);
+  std::array<int, 2> aspect{};
+  gst_structure_get_fraction(gst_caps_get_structure(caps.get(), 0), "pixel-aspect-ratio", &aspect[0], &aspect[1]);
+  EXPECT_EQ(aspect, (std::array{16, 9}));
+}
+
+// As range:matrix:transfer:primaries, whether or not it has a name.
+std::string in_numbers(const std::string &colorimetry) {
+  GstVideoColorimetry parsed{};
+  if (colorimetry.empty() || !gst_video_colorimetry_from_string(&parsed, colorimetry.c_str())) return "unstated";
+  return std::to_string(parsed.range) + ":" + std::to_string(parsed.matrix) + ":" + std::to_string(parsed.transfer) +
+         ":" + std::to_string(parsed.primaries);
+}
+
+TEST(OutputTags, AreCarriedOverOrDefault) {
+  for (const char *element : kConverters) {
+    SCOPED_TRACE(element);
+    const Video yuv = negotiated(element, {"NV12", 16, 8, "1:3:5:1", "cosited"}, "format=I420");
+    EXPECT_EQ(in_numbers(yuv.colorimetry), "1:3:5:1");
+    EXPECT_TRUE(Tags(yuv).cosited_x && Tags(yuv).cosited_y) << yuv.chroma_site;
+    EXPECT_EQ(in_numbers(negotiated(element, {"P010_10LE", 16, 8, "bt2100-pq"}, "format=RGBA64_LE").colorimetry),
+              "1:1:14:7");
+    EXPECT_FALSE(Tags(negotiated(element, {"NV12", 16, 8, "bt709"}, "format=GRAY8")).limited);
+
+    const Video sd = negotiated(element, {"RGB", 16, 576, "sRGB"}, "format=NV12");
+    EXPECT_EQ(in_numbers(sd.colorimetry), "2:4:7:1");
+    EXPECT_FALSE(sd.chroma_site.empty() || Tags(sd).cosited_x) << sd.chroma_site;
+    const Video hd = negotiated(element, {"RGB", 16, 720, "sRGB"}, "format=NV12");
+    EXPECT_EQ(in_numbers(hd.colorimetry), "2:3:7:1");
+    EXPECT_EQ(hd.chroma_site, "mpeg2");
+  }
+  EXPECT_FALSE(Tags(negotiated("clsobel", {"NV12", 16, 8, "bt709"}, "format=GRAY8")).limited);
+}
+
+// Untagged, the small frame would be read as BT.601.
+TEST(OutputTags, StateTheMatrixThatTheInputHeightImplied) {
+  const Video small = negotiated("clconvertscale", {"NV12", 1280, 720}, "width=640,height=360");
+  EXPECT_EQ(Tags(small), Tags(Video("NV12", 1280, 720))) << small.caps();
+}
+
+const Video kHd("NV12", 38, 12, "2:3:5:1", "mpeg2");
+
+using OneField = Thorough;
+
+TEST_F(OneField, RangeMatrixOrSitingIsConverted) {
+  const Picture input = noise(kHd, seed());
+  for (const Video &to :
+       {kHd.as("NV12", "1:3:5:1", "mpeg2"), kHd.as("NV12", "2:4:5:1", "mpeg2"), kHd.as("NV12", "2:3:5:1", "jpeg")}) {
+    check(converting(), input, to);
+    check(scaling(), input, to);
+    EXPECT_TRUE(refuses("clmedian", kHd, to));
+    if (!refuses("clsobel", kHd, to)) check(finding_edges(), input, to);
+  }
+}
+
+TEST_F(OneField, SdrCurvesAndPrimariesCountAsOne) {
+  const Picture input = noise(kHd, seed());
+  for (const char *element : kConverters)
+    for (const char *same : {"2:3:16:1", "2:3:7:1", "2:3:11:1", "2:3:13:1", "2:3:0:1", "2:3:5:3", "2:3:5:4", "2:3:5:0"})
+      EXPECT_TRUE(is_exact(run(element, input, kHd.as("NV12", same, "mpeg2")), input)) << element << " to " << same;
+}
+
+TEST(Refusals, OtherCurvesAndPrimariesAreNeverRelabelled) {
+  for (const char *element : {"clcvtcolor", "clconvertscale", "clmedian", "clsobel"}) {
+    for (const char *other : {"2:3:1:1", "2:3:14:1", "2:3:15:1", "2:3:5:7", "2:3:5:10", "2:3:5:11"}) {
+      EXPECT_TRUE(refuses(element, kHd, kHd.as("NV12", other, "mpeg2")));
+      EXPECT_TRUE(refuses(element, kHd.as("NV12", other, "mpeg2"), kHd));
+    }
+  }
+}
+
+TEST(Refusals, HdrOrWideGamutIntoCieSpaces) {
+  for (const char *element : kConverters)
+    for (const char *colorimetry : {"bt2100-pq", "bt2100-hlg", "bt2020", "2:3:14:1", "2:3:5:11"})
+      for (const char *space : {"XYZ", "LAB_F32LE", "LUV"})
+        EXPECT_TRUE(refuses(element, kHd.as("P010_10LE", colorimetry), kHd.as(space)));
+}
+
+TEST(Refusals, WhatAnElementDoesNotDo) {
+  for (const char *element : {"clcvtcolor", "clmedian", "clsobel"})
+    EXPECT_TRUE(refuses(element, kHd, sized(kHd, {20, 12})));
+  EXPECT_TRUE(refuses("clmedian", kHd, kHd.as("I420")));
+  EXPECT_TRUE(refuses("clsobel", kHd, kHd.as("RGB")));
+  EXPECT_TRUE(refuses("clsobel", kHd.as("HSV"), kHd.as("HSV")));
+  EXPECT_TRUE(refuses("clconvertscale", kHd, sized(kHd, {16385, 2})));
+  for (const char *element : {"clcvtcolor", "clconvertscale", "clmedian", "clsobel"})
+    for (const Video &huge : {Video("GRAY8", 16385, 1), Video("GRAY8", 1, 16385)})
+      EXPECT_TRUE(refuses(element, huge, huge));
+}
+
+TEST(Passthrough, HandsOnTheSameMemory) {
+  for (const char *launch : {"clcvtcolor", "clconvertscale", "clmedian radius=0"}) {
+    const Owned<GstBuffer> input = pack(noise(kHd, seed()));
+    const Output output = Harness(launch, kHd.caps()).process(Owned<GstBuffer>(gst_buffer_ref(input.get())));
+    EXPECT_EQ(gst_buffer_peek_memory(output.buffer.get(), 0), gst_buffer_peek_memory(input.get(), 0)) << launch;
+  }
+}
+
+}  // namespace
+}  // namespace pixels
