@@ -32,7 +32,7 @@ std::string box(int x, int y, int width, int height, const char *colour) {
 
 std::string bar(const Result &row, int y) {
   const int start = x_of(1), end = x_of(row.times_peer());
-  const char *colour = row.meets_rule() == true ? kMet : row.loses() ? kSlower : kMissed;
+  const char *colour = row.loses() ? kSlower : row.meets_rule() == true ? kMet : kMissed;
   return cat(label(kPlotLeft - 10, y + 15, row.name, "text-anchor='end'"),
              box(std::min(start, end), y + 4, std::max(std::abs(end - start), 2), kLine - 8, colour),
              label(std::max(start, end) + 6, y + 15, figure(row.times_peer()) + "×"),
@@ -53,7 +53,8 @@ std::string panel(const Results &run, int &y) {
   for (int power = kLeastPower; power <= kMostPower; power++) {
     const double ratio = std::exp2(power);
     grid += box(x_of(ratio), top, 1, y - top, power == 0 ? kFaint : "#e1e4e8");
-    grid += label(x_of(ratio), top - 6, cat(ratio, "×"), cat("text-anchor='middle' fill='", kFaint, "'"));
+    grid += label(x_of(ratio), top - 6, cat(ratio, power == kMostPower ? "×+" : "×"),
+                  cat("text-anchor='middle' fill='", kFaint, "'"));
   }
   y += kLine / 2;
   return cat(grid, label(kNotesLeft, top - 6, "Fastest peer"),
@@ -66,7 +67,7 @@ std::string draw_chart(const std::vector<Results> &runs) {
   std::string body = label(16, 26, "Speed as a multiple of the fastest peer's", "font-size='16' font-weight='bold'");
   int x = 520, y = 44;
   for (const auto &[colour, meaning] :
-       {std::pair(kMet, "Meets the rule"), {kMissed, "Faster, but misses"}, {kSlower, "Slower, and misses"}}) {
+       {std::pair(kMet, "Meets the rule"), {kMissed, "Faster, but misses"}, {kSlower, "Slower than a peer"}}) {
     body += box(x, 15, 12, 12, colour) + label(x + 18, 26, meaning);
     x += 156;
   }

@@ -60,14 +60,15 @@ Run host_copy(const Job &job) {
                writes = std::max<size_t>(job.out().bytes / kPiece, 1);
   return [=, frames = std::make_shared<HostFrames>(job), next = size_t{0}](int count) mutable {
     const size_t pieces = std::max(reads, writes), cores = core_count();
+    const size_t read_step = (reads << 32) / pieces, write_step = (writes << 32) / pieces;
     const auto aligned = [](auto *bytes) { return bytes + (0 - reinterpret_cast<uintptr_t>(bytes)) % kCacheLine; };
     const auto copy_share = [&](size_t core) {
       volatile size_t size = kPiece;  // A known size would replace the C library's tuned copy with `rep movs`.
       for (size_t frame = next; frame < next + count; frame++) {
         const uint8_t *in = aligned(frames->input(frame));
         uint8_t *out = aligned(frames->output(frame));
-        for (size_t p = pieces * core / cores; p < pieces * (core + 1) / cores; p++)
-          std::memcpy(out + p * writes / pieces * kPiece, in + p * reads / pieces * kPiece, size);
+        for (size_t p = pieces * core / cores, end = pieces * (core + 1) / cores; p < end; p++)
+          std::memcpy(out + (p * write_step >> 32) * kPiece, in + (p * read_step >> 32) * kPiece, size);
       }
     };
     {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // clvideo-bench: times the elements beside their peers and the hardware's ceiling.
 #include <gst/clvideo/clvideo.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -196,6 +197,9 @@ int run(const Words &words) {
 }  // namespace bench
 
 int main(int argc, char **argv) {
+  // Faulting in new pages for each contender's frames would take longer than the timing does.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, G_MAXINT);
   try {
     const bench::Words words(argv + 1, argv + argc);
     if (std::ranges::count(words, "--help") == 0) return bench::run(words);

@@ -98,7 +98,14 @@ MatCall<M> convert(const Stage &stage) {
 
 template <class M>
 MatCall<M> sobel(const Stage &stage) {
-  if (stage.in.format->model == Model::kYuv) return {};
+  if (stage.in.format->model == Model::kYuv) {
+    const Picture luma("GRAY8", stage.in.size);
+    return [on_luma = sobel<M>({stage, luma, luma}), height = luma.size.height](const M &in, M &out) {
+      M edges = out.rowRange(0, height);
+      on_luma(in.rowRange(0, height), edges);
+      out.rowRange(height, out.rows).setTo(128);
+    };
+  }
   if (stage.mode == "canny") return [](const M &in, M &out) { cv::Canny(in, out, kLowThreshold, kHighThreshold); };
   if (stage.mode == "x" || stage.mode == "y")
     return [x = stage.mode == "x"](const M &in, M &out) {

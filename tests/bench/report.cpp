@@ -99,7 +99,7 @@ std::string summary(const Results &run) {
   std::string text = "\n";
   for (const auto &[name, value] : run.facts) text += cat("- ", name, ": ", value, "\n");
   text += cat("- Rows: ", run.rows.size(), ". Of the ", rivalled.size(), " with a peer, ",
-              std::ranges::count(rivalled, std::optional(true), &Result::meets_rule), " meet the rule, and ",
+              std::ranges::count(rivalled, "met", &Result::verdict), " meet the rule, and ",
               std::ranges::count_if(rivalled, &Result::loses), " are slower than the fastest peer.\n");
   for (const std::string &why : run.skipped) text += cat("- Not timed: ", why, "\n");
   return text + table(rows_where(run, [](const Result &row) { return row.section == "headline"; }));

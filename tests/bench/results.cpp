@@ -77,7 +77,7 @@ bool Result::falls_short() const {
 
 std::string Result::verdict() const {
   if (!meets_rule()) return ceiling.name.empty() ? "" : "no peer";
-  return *meets_rule() ? "met" : loses() ? "SLOWER" : "MISSED";
+  return loses() ? "SLOWER" : *meets_rule() ? "met" : "MISSED";
 }
 
 std::string Result::peers_text() const {

@@ -39,7 +39,7 @@ Size Size::parse(const std::string &text) {
 }
 
 std::string Size::name() const {
-  return height >= 720 && width * 9 == height * 16 ? cat(height, "p") : cat(width, "x", height);
+  return height >= 720 && height % 360 == 0 && width * 9 == height * 16 ? cat(height, "p") : cat(width, "x", height);
 }
 
 std::string Row::name() const {
