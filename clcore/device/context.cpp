@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "clcore/device/context.hpp"
+
+#include <glib.h>
+#include <sys/prctl.h>
+
+#include <algorithm>
+#include <chrono>
+#include <map>
+#include <thread>
+
+#include "clcore/device/devices.hpp"
+#include "clcore/error.hpp"
+#include "clcore/log.hpp"
+#include "clcore/text.hpp"
+
+namespace clcore {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr size_t kMostPrograms = 64;
+
+bool is_cpu(const cl::Device &device) { return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0; }
+
+// Lets a machine with no GPU run everything that a discrete one does.
+bool acts_as_gpu(const cl::Device &device) {
+  return is_cpu(device) && g_strcmp0(g_getenv("GST_CL_SCHEDULE"), "gpu") == 0;
+}
+
+Schedule schedule_for(const cl::Device &device) {
+  if (!is_cpu(device) || acts_as_gpu(device)) return kGpuSchedule;
+  return is_pocl(cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>())) ? kPoclSchedule : kCpuSchedule;
+}
+
+cl_int status_of(const cl::Event &event) { return event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); }
+
+// GPU drivers spin in clWaitForEvents, and NVIDIA's callbacks come milliseconds late.
+cl_int poll(const cl::Event &event) {
+  const auto start = Clock::now();
+  cl_int status = status_of(event);
+  if (status <= CL_COMPLETE) return status;
+  // By default Linux adds 50 µs to each sleep, which is a quarter of a 1080p frame's time.
+  const auto restore = [slack = prctl(PR_GET_TIMERSLACK)](const void *) { prctl(PR_SET_TIMERSLACK, slack); };
+  const std::unique_ptr<const void, decltype(restore)> precise_timers(&event, restore);
+  prctl(PR_SET_TIMERSLACK, 1000);
+  do {
+    std::this_thread::sleep_for(std::clamp<Clock::duration>((Clock::now() - start) / 16, 20us, 1ms));
+  } while ((status = status_of(event)) > CL_COMPLETE);
+  return status;
+}
+
+cl_int block(const cl::Event &event) {
+  const cl_int waited = clWaitForEvents(1, &event());
+  const cl_int status = poll(event);
+  return status < 0 ? status : waited;
+}
+
+}  // namespace
+
+struct Context::CachedProgram {
+  std::string source;
+  std::mutex building;
+  cl::Program program;
+};
+
+std::shared_ptr<Context> Context::shared(const cl::Device &device) {
+  static std::mutex mutex;
+  // Never destroyed: streaming threads may still be running when the process exits.
+  static auto &contexts = *new std::map<cl_device_id, std::weak_ptr<Context>>;
+  const std::lock_guard lock(mutex);
+  std::shared_ptr<Context> context = contexts[device()].lock();
+  if (!context || context->retired())
+    contexts[device()] = context = std::make_shared<Context>(cl::Context(device), device);
+  return context;
+}
+
+Context::Context(cl::Context its_handle, cl::Device its_device)
+    : handle(std::move(its_handle)),
+      device(std::move(its_device)),
+      name(device.getInfo<CL_DEVICE_NAME>()),
+      schedule(schedule_for(device)),
+      shares_host_memory((is_cpu(device) || device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>()) && !acts_as_gpu(device)),
+      compute(handle, device),
+      uploads(shares_host_memory ? compute : cl::CommandQueue(handle, device)),
+      downloads(shares_host_memory ? compute : cl::CommandQueue(handle, device)),
+      driver_sleeps_(is_cpu(device)) {}
+
+cl::Program Context::program(const std::string &source) {
+  std::shared_ptr<CachedProgram> cached;
+  {
+    const std::lock_guard lock(programs_mutex_);
+    const auto found = std::ranges::find_if(programs_, [&](const auto &entry) { return entry->source == source; });
+    if (found != programs_.end()) {
+      programs_.splice(programs_.begin(), programs_, found);
+    } else {
+      programs_.emplace_front(std::make_shared<CachedProgram>())->source = source;
+      if (programs_.size() > kMostPrograms) programs_.pop_back();
+    }
+    cached = programs_.front();
+  }
+  const std::lock_guard lock(cached->building);
+  if (!cached->program()) {
+    log_line(LogLevel::kSetup, cat("compile ", source.size(), " bytes of kernel source"));
+    log_line(LogLevel::kSource, source);
+    const cl::Program program(handle, source);
+    program.build(std::vector{device}, "-cl-std=CL1.2 -w");
+    cached->program = program;
+  }
+  return cached->program;
+}
+
+void Context::check(cl_int execution_status) {
+  if (execution_status >= 0) return;
+  retire();
+  throw cl::Error(execution_status, "a command on the device");
+}
+
+void Context::wait(const Events &events) {
+  cl_int failure = CL_COMPLETE;
+  // The latest comes first, so that one sleep serves for all.
+  for (auto event = events.rbegin(); event != events.rend(); ++event)
+    if (const cl_int status = driver_sleeps_ ? block(*event) : poll(*event); status < 0) failure = status;
+  check(failure);
+}
+
+void Context::drop_completed(Events &events) {
+  Events running;
+  for (const cl::Event &event : events) {
+    const cl_int status = status_of(event);
+    check(status);
+    if (status != CL_COMPLETE) running.push_back(event);
+  }
+  events = std::move(running);
+}
+
+void Context::require_memory(size_t bytes) const {
+  if (const cl_ulong most = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(); bytes > most)
+    throw Error(Error::Kind::kNoMemory, cat("The OpenCL device's memory is too small: a frame needs ", bytes,
+                                            " bytes, and ", name, " allows ", most, " in one buffer"));
+}
+
+}  // namespace clcore

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include <atomic>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "clcore/compose/schedule.hpp"
+#include "clcore/device/opencl.hpp"
+
+namespace clcore {
+
+// A device with its OpenCL context, queues and built programs. Thread safe.
+class Context {
+ public:
+  // The context that all users of `device` share. It lives as long as any of them holds it.
+  static std::shared_ptr<Context> shared(const cl::Device &device);
+
+  Context(cl::Context handle, cl::Device device);
+
+  // Builds `source`, unless it is among the last 64 asked for.
+  cl::Program program(const std::string &source);
+
+  // Returns when all `events` have ended, without spinning. Then throws if one of them failed.
+  void wait(const Events &events);
+
+  // Drops the events that have completed. Throws if one has failed.
+  void drop_completed(Events &events);
+
+  // Throws unless the device can hold `bytes` in one buffer.
+  void require_memory(size_t bytes) const;
+
+  // After a failed command a driver promises nothing, so shared() hands this context out no more.
+  void retire() { retired_ = true; }
+  [[nodiscard]] bool retired() const { return retired_; }
+
+  const cl::Context handle;
+  const cl::Device device;
+  const std::string name;
+  Schedule schedule;
+  const bool shares_host_memory;  // Kernels work in the host's own pages, and nothing is copied
+  // All in order. Where host memory is shared, they are one queue.
+  const cl::CommandQueue compute, uploads, downloads;
+
+ private:
+  struct CachedProgram;
+
+  void check(cl_int execution_status);
+
+  const bool driver_sleeps_;
+  std::atomic<bool> retired_ = false;
+  std::mutex programs_mutex_;
+  std::list<std::shared_ptr<CachedProgram>> programs_;  // The latest used is first
+};
+
+}  // namespace clcore

@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "clcore/device/memory.hpp"
+
+#include "clcore/device/host_pages.hpp"
+#include "clcore/log.hpp"
+#include "clcore/text.hpp"
+
+namespace clcore {
+
+Memory::Memory(std::shared_ptr<Context> context, size_t size) : context_(std::move(context)), size_(size) {}
+
+Memory::Memory(std::shared_ptr<Context> context, cl::Buffer buffer, Events ready, std::function<void()> released)
+    : context_(std::move(context)),
+      size_(buffer.getInfo<CL_MEM_SIZE>()),
+      buffer_(std::move(buffer)),
+      host_is_current_(false),
+      device_is_current_(true),
+      producers_(std::move(ready)),
+      released_(std::move(released)) {}
+
+Memory::~Memory() {
+  try {
+    wait_until_idle();
+  } catch (const std::exception &) {
+    context_->retire();  // Nobody is left to tell.
+  }
+  buffer_ = cl::Buffer();
+  if (released_) released_();
+}
+
+std::shared_ptr<Memory> Memory::borrow(const std::shared_ptr<Context> &context, std::span<const uint8_t> bytes) {
+  if (!context->shares_host_memory || reinterpret_cast<uintptr_t>(bytes.data()) % context->schedule.alignment() != 0)
+    return nullptr;
+  const std::shared_ptr<const cl::Buffer> wrapper = wrap_foreign_pages(*context, bytes);
+  if (!wrapper) return nullptr;
+  auto memory = std::make_shared<Memory>(context, *wrapper, Events(), [wrapper] {});
+  memory->borrowed_ = true;
+  return memory;
+}
+
+uint8_t *Memory::host() {
+  if (!host_) {
+    context_->require_memory(size_);
+    host_ = context_->shares_host_memory ? allocate_shared_pages(size_) : allocate_pinned_pages(context_, size_);
+  }
+  return host_.get();
+}
+
+const cl::Buffer &Memory::buffer() {
+  if (buffer_()) return buffer_;
+  if (context_->shares_host_memory) {
+    buffer_ = cl::Buffer(context_->handle, CL_MEM_USE_HOST_PTR, size_, host());
+  } else {
+    context_->require_memory(size_);
+    cl::Buffer buffer(context_->handle, CL_MEM_READ_WRITE, size_);
+    // No kernel writes the padding of a row, and it must not show what the device held before.
+    cl::Event cleared;
+    context_->compute.enqueueFillBuffer(buffer, cl_uchar{0}, 0, size_, nullptr, &cleared);
+    context_->compute.flush();
+    context_->wait({cleared});
+    buffer_ = std::move(buffer);
+  }
+  return buffer_;
+}
+
+void Memory::log_copy(const char *direction) const {
+  if (!context_->shares_host_memory) log_line(LogLevel::kFrame, cat("copy ", direction, " ", size_, " bytes"));
+}
+
+void Memory::wait_until_idle() {
+  Events all = producers_;
+  if (last_reader_()) all.push_back(last_reader_);
+  context_->wait(all);
+  producers_.clear();
+  last_reader_ = cl::Event();
+}
+
+uint8_t *Memory::map(bool write) {
+  const auto held = lock();
+  try {
+    // A writer may leave some bytes as they are, so it needs the old ones too.
+    if (!host_is_current_) {
+      Events producers = producers_;
+      producers.push_back(download({0, size_}, begin_reading()));
+      end_writing(std::move(producers), true);
+      context_->downloads.flush();
+    }
+    uint8_t *const bytes = host();
+    if (write) {
+      wait_until_idle();
+      device_is_current_ = false;
+      map_failure_.reset();
+      write_maps_++;
+    } else {
+      context_->wait(producers_);
+      producers_.clear();
+    }
+    return bytes;
+  } catch (const std::exception &) {
+    if (write) map_failure_ = current_error();
+    throw;
+  }
+}
+
+void Memory::unmap(bool write) {
+  if (!write) return;
+  const auto held = lock();
+  write_maps_--;
+  device_is_current_ = false;
+}
+
+cl::Event Memory::make_resident() {
+  const auto held = lock();
+  begin_reading();
+  if (needs_upload()) end_reading(upload({0, size_}));
+  context_->uploads.flush();
+  if (!resident_()) {
+    context_->compute.enqueueMarkerWithWaitList(&producers_, &resident_);
+    context_->compute.flush();
+  }
+  return resident_;
+}
+
+const Events &Memory::begin_reading() {
+  if (map_failure_) throw Error(*map_failure_);
+  context_->drop_completed(producers_);
+  return producers_;
+}
+
+// Over shared pages these two commands move nothing. They are how OpenCL hands such pages from side to side.
+cl::Event Memory::upload(ByteRange range) {
+  if (range.begin == 0) log_copy("upload");
+  cl::Event done;
+  context_->uploads.enqueueWriteBuffer(buffer(), CL_FALSE, range.begin, range.size(), host() + range.begin, nullptr,
+                                       &done);
+  producers_.push_back(done);
+  resident_ = cl::Event();
+  return done;
+}
+
+cl::Event Memory::download(ByteRange range, const Events &after) {
+  if (range.begin == 0) log_copy("download");
+  cl::Event done;
+  context_->downloads.enqueueReadBuffer(buffer(), CL_FALSE, range.begin, range.size(), host() + range.begin, &after,
+                                        &done);
+  return done;
+}
+
+void Memory::end_reading(const cl::Event &last) {
+  // A decoder keeps its frames mapped while they are read, and may write more through that map.
+  device_is_current_ = write_maps_ == 0;
+  last_reader_ = last;
+}
+
+void Memory::begin_writing() {
+  wait_until_idle();
+  map_failure_.reset();
+  resident_ = cl::Event();
+  device_is_current_ = false;
+}
+
+void Memory::end_writing(Events producers, bool downloaded) {
+  producers_ = std::move(producers);
+  device_is_current_ = true;
+  host_is_current_ = downloaded;
+}
+
+}  // namespace clcore

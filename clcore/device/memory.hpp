@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+
+#include "clcore/device/context.hpp"
+#include "clcore/error.hpp"
+
+namespace clcore {
+
+struct ByteRange {
+  size_t begin, end;
+  [[nodiscard]] size_t size() const { return end - begin; }
+};
+
+// Bytes that are on the host, on the device or on both, and the commands still at work on them.
+// Each side is allocated when first used, and copied to only when it is out of date.
+class Memory {
+ public:
+  Memory(std::shared_ptr<Context> context, size_t size);
+  // Over a caller's buffer, to be read after `ready`, which may be empty. `released` is called after its last use.
+  Memory(std::shared_ptr<Context> context, cl::Buffer buffer, Events ready, std::function<void()> released);
+  Memory(const Memory &) = delete;
+  ~Memory();
+
+  // Lets the device read `bytes` where they lie, or returns null if it cannot. Drop the result before the bytes.
+  static std::shared_ptr<Memory> borrow(const std::shared_ptr<Context> &context, std::span<const uint8_t> bytes);
+
+  // Waits for the device, and returns the current bytes. Maps nest. Thread safe.
+  uint8_t *map(bool write);
+  void unmap(bool write);
+
+  // Brings the bytes to the device without waiting, and returns the event after which they are there. Thread safe.
+  cl::Event make_resident();
+
+  [[nodiscard]] bool is_borrowed() const { return borrowed_; }
+  [[nodiscard]] size_t size() const { return size_; }
+  [[nodiscard]] const std::shared_ptr<Context> &context() const { return context_; }
+
+  // For the rest, hold the lock from the first command on this memory to the last.
+  [[nodiscard]] std::unique_lock<std::mutex> lock() { return std::unique_lock(mutex_); }
+  const cl::Buffer &buffer();
+  uint8_t *host();
+
+  // Returns the unfinished commands that a reader must follow. Throws if the bytes were not produced.
+  const Events &begin_reading();
+  [[nodiscard]] bool needs_upload() const { return !device_is_current_; }
+  cl::Event upload(ByteRange range);
+  void used_until(const cl::Event &last) { last_reader_ = last; }
+  // All the bytes are now on their way to the device, and `last` is the last command to read them.
+  void end_reading(const cl::Event &last);
+
+  // Waits until nothing uses the old bytes.
+  void begin_writing();
+  cl::Event download(ByteRange range, const Events &after);
+  // The new bytes are right once all `producers` have succeeded.
+  void end_writing(Events producers, bool downloaded);
+
+ private:
+  void log_copy(const char *direction) const;
+  void wait_until_idle();
+
+  const std::shared_ptr<Context> context_;
+  const size_t size_;
+  std::mutex mutex_;
+  std::shared_ptr<uint8_t> host_;
+  cl::Buffer buffer_;
+  bool borrowed_ = false, host_is_current_ = true, device_is_current_ = false;
+  int write_maps_ = 0;
+  Events producers_;
+  cl::Event last_reader_, resident_;
+  std::optional<Error> map_failure_;  // Some writers push a frame that they could not map
+  std::function<void()> released_;
+};
+
+}  // namespace clcore

@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "clcore/frame.hpp"
+
+#include <algorithm>
+
+#include "clcore/device/memory.hpp"
+
+namespace clcore {
+
+Frame Frame::allocate(const std::shared_ptr<Context> &context, const Format &format, int width, int height,
+                      int row_alignment) {
+  Frame frame{&format, width, height};
+  int64_t size = 0;
+  for (const Plane &plane : format.planes) {
+    const PlaneView view{nullptr, size, round_up(plane.row_bytes(width), row_alignment), plane.rows(height)};
+    frame.planes.push_back(view);
+    size += int64_t{view.stride} * view.rows;
+  }
+  const auto memory = std::make_shared<Memory>(context, size);
+  for (PlaneView &view : frame.planes) view.memory = memory;
+  return frame;
+}
+
+Frame Frame::field(int its_parity) const {
+  Frame half = *this;
+  half.parity = its_parity;
+  half.height = ceil_div(height - its_parity, 2);
+  for (size_t p = 0; p < planes.size(); p++) {
+    PlaneView &view = half.planes[p];
+    if (view.rows == 1) continue;  // One row of chroma serves both fields.
+    view.offset += its_parity * view.stride;
+    view.rows = std::min(ceil_div(view.rows - its_parity, 2), format->planes[p].rows(half.height));
+    if (view.rows > 1) view.stride *= 2;
+  }
+  return half;
+}
+
+}  // namespace clcore

@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "clcore/video/format.hpp"
+
+namespace clcore {
+
+class Context;
+class Memory;
+
+struct PlaneView {
+  std::shared_ptr<Memory> memory;
+  int64_t offset = 0;  // Of the first row
+  int stride = 0;      // Negative if the rows run backwards
+  int rows = 0;
+};
+
+// A picture in memory. The planes must lie inside their memories.
+struct Frame {
+  // In one new memory, with each row starting at a multiple of `row_alignment` bytes.
+  static Frame allocate(const std::shared_ptr<Context> &context, const Format &format, int width, int height,
+                        int row_alignment = 64);
+
+  // The even (0) or the odd (1) rows of each plane.
+  [[nodiscard]] Frame field(int parity) const;
+
+  const Format *format = nullptr;
+  int width = 0, height = 0;
+  std::vector<PlaneView> planes;
+  std::optional<int> parity;  // Set if this is a field
+};
+
+struct Rows {
+  int begin, end;
+};
+
+}  // namespace clcore

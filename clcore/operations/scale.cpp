@@ -1,0 +1,268 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "clcore/operations/scale.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "clcore/compose/access.hpp"
+#include "clcore/compose/kernel.hpp"
+#include "clcore/compose/pixels.hpp"
+#include "kernels/embedded.hpp"
+
+namespace clcore {
+namespace {
+
+// A filter takes the input's full grid or its chroma grid to the output's full grid or its chroma grid.
+constexpr int kFilters = 4;
+int filter_number(bool from_chroma, bool to_chroma) { return (from_chroma ? 2 : 0) + (to_chroma ? 1 : 0); }
+
+bool is_subsampled(const Format &format, int component) { return format.components[component].subsampling.x > 1; }
+
+class Composer {
+ public:
+  Composer(Source &source, const Encoding &in, const Encoding &out, AlphaMode alpha_mode)
+      : source_(source), in_(*in.format), out_(*out.format) {
+    // Hue wraps around, so it cannot be averaged.
+    const Encoding resampled = in_.has_hue() ? Encoding{find_format("RGB_F32LE")} : in;
+    if (in_.has_hue()) before_ = plan_conversion(in, resampled);
+    after_ = plan_conversion(resampled, out, alpha_mode);
+    border_ = plan_conversion({find_format("RGBA")}, out);
+  }
+
+  // Returns the number of lines that a work-group needs.
+  int compose() {
+    source_.define("UNBOUNDED_INPUT", in_.is_float());
+    for (const std::string_view piece : {kernels::samples, kernels::colour, kernels::scale}) source_.append(piece);
+    compose_read_input();
+    Body body(source_);
+    write_block(body, out_, [&](int c, int row) { return encode(body, out_, c, output(body, c, row)); });
+    const int slots = compose_fill_lines(body);
+    source_.define("SLOTS", slots);
+    body.finish();
+    return slots;
+  }
+
+  [[nodiscard]] std::string describe() const { return "resample, " + after_.describe(); }
+
+ private:
+  struct Line {
+    int filter;
+    std::string row;
+    auto operator<=>(const Line &) const = default;
+  };
+
+  static std::string slot_name(size_t line, int component) { return cat("SLOT_", line, "_", component); }
+
+  void compose_read_input() {
+    for (const bool chroma : {false, true}) {
+      Body body(source_);
+      Reader reader(body, in_, {source_.step, chroma ? 2 : 1, false});
+      Pixel pixel = empty_pixel();
+      for (int c = 0; c < kComponents; c++)
+        if (in_.has(c) && is_subsampled(in_, c) == chroma)
+          pixel[c] = decode(body, in_, c, reader.codes(c, 0, 0, source_.step));
+      body.run("return " + whole(chroma ? pixel : apply_plan(body, before_, pixel)));
+      body.finish(cat("Pixel ", chroma ? "read_chroma" : "read_full", "(READ_PARAMETERS)"));
+    }
+  }
+
+  Sample output(Body &body, int component, int row) {
+    const Subsampling spacing = out_.components[component].subsampling;
+    const std::string row_number = cat("y / ", spacing.y, " + ", row);
+    Pixel picture = empty_pixel(), border;
+    for (int c = 0; c < kComponents; c++) {
+      border[c] = {cat("((vf)BORDER_COLOUR.s", c, ")"), 0, 255};
+      if (!in_.has(c)) continue;
+      const Line line{filter_number(is_subsampled(in_, c), spacing.x > 1), row_number};
+      auto found = std::ranges::find(lines_, line, &Entry::line);
+      if (found == lines_.end()) found = lines_.insert(found, {line});
+      picture[c] = {body.let("vf", cat("blend_columns(extras, ", line.filter, ", ", line.row, ", ",
+                                       slot_name(found - lines_.begin(), c), ", x, ", source_.step / spacing.x, ")"))};
+      found->variables[c] = picture[c].real;
+    }
+    const std::string chosen = cat("picture_or(", apply_plan(body, after_, picture)[component].real, ", ",
+                                   apply_plan(body, border_, border)[component].real, ", extras, x, y + ",
+                                   row * spacing.y, ", ", spacing.x, ")");
+    return normalise(body, out_, component, {body.let("vf", chosen)});
+  }
+
+  // Only the lines that `block` turned out to use.
+  int compose_fill_lines(const Body &block) {
+    Body body(source_);
+    int count = 0;
+    for (size_t i = 0; i < lines_.size(); i++) {
+      const auto &[line, variables] = lines_[i];
+      std::array<int, kComponents> slots{};
+      for (int c = 0; c < kComponents; c++) {
+        slots[c] = !variables[c].empty() && block.uses(variables[c]) ? count++ : -1;
+        source_.define(slot_name(i, c), slots[c]);
+      }
+      const bool chroma = line.filter >= filter_number(true, false);
+      if (std::ranges::max(slots) >= 0)
+        body.run(cat("blend_rows(in, extras, ", line.filter, ", ", line.row, ", ", chroma, ", ",
+                     chroma ? in_.chroma.y : 1, ", (int4)(", join(slots), "), sure_rows)"));
+    }
+    body.finish("void fill_lines(FILL_PARAMETERS)");
+    return count;
+  }
+
+  struct Entry {
+    Line line;
+    std::array<std::string, kComponents> variables = {};
+  };
+
+  Source &source_;
+  const Format &in_, &out_;
+  Plan before_, after_, border_;
+  std::vector<Entry> lines_;
+};
+
+Grid grid_of(int pixels, int subsampling, bool cosited, std::optional<int> parity = {}) {
+  const int pixel_spacing = parity ? 2 : 1, first_pixel = parity.value_or(0);
+  const double lean = subsampling > 1 && !cosited ? pixel_spacing / 2.0 : 0;
+  return {ceil_div(pixels, subsampling), subsampling * pixel_spacing, pixel_spacing, first_pixel,
+          first_pixel + 0.5 + lean};
+}
+
+size_t longest(const std::vector<Taps> &all) {
+  return std::ranges::max(all, {}, [](const Taps &taps) { return taps.weights.size(); }).weights.size();
+}
+
+// The weights for one pair of frames, laid out as kernels/scale.cl reads them.
+class Table {
+ public:
+  Table(int lanes, int step, int rows) : lanes_(lanes), step_(step), rows_(rows) {}
+
+  void add(int filter, std::vector<Taps> rows, const std::vector<Taps> &columns, int column_spacing, Span samples) {
+    rows.resize(rows.size() + rows_);  // A frame's last block may have rows to spare.
+    const int row_table = size(), row_size = 2 + static_cast<int>(longest(rows));
+    for (const Taps &taps : rows) {
+      const int at = grow(row_size);
+      words[at] = taps.first;
+      words[at + 1] = static_cast<int>(taps.weights.size());
+      std::ranges::transform(taps.weights, words.begin() + at + 2, std::bit_cast<int32_t, float>);
+    }
+    grow(round_up(size(), lanes_) - size());
+
+    const int column_table = size(), fours = ceil_div(static_cast<int>(longest(columns)), 4);
+    const int column_size = (2 + 4 * fours) * lanes_, in_block = step_ / column_spacing;
+    for (int column = 0, at = 0; column < std::ssize(columns); column++) {
+      const int lane = column % in_block, count = static_cast<int>(columns[column].weights.size());
+      if (lane == 0) at = grow(column_size);
+      words[at + lane] = columns[column].first;
+      words[at + lanes_] = std::max(words[at + lanes_], ceil_div(count, 4));
+      for (int tap = 0; tap < count; tap++)
+        words[at + (2 + tap / 4 * 4) * lanes_ + lane * 4 + tap % 4] =
+            std::bit_cast<int32_t>(columns[column].weights[tap]);
+    }
+    line_size = std::max(line_size, round_up(samples.end() + 4 * fours + lanes_, kLineAlignment));
+    std::ranges::copy(
+        std::array{row_table, row_size, column_table, column_size, samples.start / step_ * step_, samples.end()},
+        words.begin() + filter * kFilterWords);
+    for (int each = 0; each < kFilters; each++) words[each * kFilterWords + kLineSizeWord] = line_size;
+  }
+
+  [[nodiscard]] bool has(int filter) const { return words[filter * kFilterWords] != 0; }
+
+  std::vector<int32_t> words = std::vector<int32_t>(kFilters * kFilterWords);
+  int line_size = 0;
+
+ private:
+  static constexpr int kFilterWords = 8, kLineSizeWord = 6, kLineAlignment = 32;
+
+  [[nodiscard]] int size() const { return static_cast<int>(words.size()); }
+  int grow(int count) {
+    words.resize(words.size() + count);
+    return size() - count;
+  }
+
+  int lanes_, step_, rows_;
+};
+
+class Scale final : public Operation {
+ public:
+  Scale(const std::shared_ptr<Context> &context, const Encoding &in, const Encoding &out, const ScaleSettings &settings)
+      : context_(context),
+        in_(in),
+        out_(out),
+        settings_(settings),
+        source_(schedule_of(*context), schedule_of(*context).scale, {in.format, out.format}),
+        composer_(source_, in, out, settings.convert.alpha_mode),
+        slots_(composer_.compose()),
+        kernel_(context, source_, 0) {}
+
+  void enqueue(Batch &batch, const Frame &in, const Frame &out, Rows rows) override {
+    Prepared &prepared = prepared_[out.parity ? *out.parity + 1 : 0];
+    if (!prepared.table) prepared = prepare(in, out);
+    Extras extras{normalisation_knobs(settings_.convert.normalisation), prepared.lines.get(), prepared.table.get()};
+    const Span across = settings_.picture.x, down = settings_.picture.y;
+    const auto row_of = [&](int frame_row) { return out.parity ? ceil_div(frame_row - *out.parity, 2) : frame_row; };
+    const auto byte = [&](int shift) { return static_cast<int>(settings_.border_argb >> shift & 0xff); };
+    std::ranges::copy(std::array{byte(16), byte(8), byte(0), byte(24), across.start, across.end(), row_of(down.start),
+                                 row_of(down.end())},
+                      extras.knobs.begin() + 8);
+    kernel_.launch_groups(batch, in, out, rows, extras,
+                          std::min(prepared.groups, ceil_div(rows.end - rows.begin, source_.rows)));
+  }
+
+  [[nodiscard]] std::optional<int> rows_read(const Frame &in, int out_rows) const override {
+    const Span crop = settings_.crop.y, picture = settings_.picture.y;
+    const double step = static_cast<double>(crop.size) / picture.size;
+    // Chroma's samples are up to twice as far apart, on either side.
+    const double end =
+        crop.start + (out_rows + 2 - picture.start) * step + 2 * resampling_reach(settings_.method, step) + 4;
+    return static_cast<int>(std::clamp<double>(end, 0, in.height));
+  }
+
+  [[nodiscard]] std::string describe() const override { return composer_.describe(); }
+
+ private:
+  struct Prepared {
+    std::shared_ptr<Memory> table, lines;
+    int groups = 0;
+  };
+
+  [[nodiscard]] Prepared prepare(const Frame &in, const Frame &out) const {
+    Table table(source_.lanes, source_.step, source_.rows);
+    for (const Subsampling from : {Subsampling{}, in.format->chroma}) {
+      for (const Subsampling to : {Subsampling{}, out.format->chroma}) {
+        if (table.has(filter_number(from.x > 1, to.x > 1))) continue;
+        const Grid across = grid_of(in.width, from.x, in_.cosited_x);
+        Grid down = grid_of(in.height, from.y, in_.cosited_y, in.parity);
+        down.count = std::min(down.count, in.planes[from.y > 1 ? 1 : 0].rows);
+        table.add(filter_number(from.x > 1, to.x > 1),
+                  resampling_taps(settings_.method, down, settings_.crop.y,
+                                  grid_of(out.height, to.y, out_.cosited_y, out.parity), settings_.picture.y),
+                  resampling_taps(settings_.method, across, settings_.crop.x, grid_of(out.width, to.x, out_.cosited_x),
+                                  settings_.picture.x),
+                  to.x, across.covering(settings_.crop.x));
+      }
+    }
+    constexpr size_t kMostLineBytes = size_t{64} << 20;
+    constexpr int kGroupsForEachUnit = 8;
+    const size_t group_bytes = sizeof(float) * table.line_size * slots_;
+    const int groups = static_cast<int>(
+        std::min<size_t>({kMostLineBytes / group_bytes, size_t{kGroupsForEachUnit} * compute_units(*context_),
+                          static_cast<size_t>(out.height)}));
+    return {make_table(context_, table.words), make_scratch(context_, group_bytes * groups), groups};
+  }
+
+  std::shared_ptr<Context> context_;
+  Encoding in_, out_;
+  ScaleSettings settings_;
+  Source source_;
+  Composer composer_;
+  int slots_;
+  Kernel kernel_;
+  std::array<Prepared, 3> prepared_;  // For whole frames, and for each field
+};
+
+}  // namespace
+
+std::unique_ptr<Operation> make_scale(const std::shared_ptr<Context> &context, const Encoding &in, const Encoding &out,
+                                      const ScaleSettings &settings) {
+  return std::make_unique<Scale>(context, in, out, settings);
+}
+
+}  // namespace clcore

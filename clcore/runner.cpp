@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "clcore/runner.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "clcore/bands.hpp"
+#include "clcore/device/batch.hpp"
+#include "clcore/device/parallel_copy.hpp"
+#include "clcore/log.hpp"
+#include "clcore/text.hpp"
+
+namespace clcore {
+namespace {
+
+// Sorted by address, which is the order for locking them.
+std::set<Memory *> memories_of(std::initializer_list<const Frame *> frames) {
+  std::set<Memory *> memories;
+  for (const Frame *frame : frames)
+    for (const PlaneView &view : frame->planes) memories.insert(view.memory.get());
+  return memories;
+}
+
+size_t bytes_of(const std::set<Memory *> &memories) {
+  size_t bytes = 0;
+  for (const Memory *memory : memories) bytes += memory->size();
+  return bytes;
+}
+
+// n bands hide all but 1/n of the shorter transfer, and each has a fixed cost: the best n is the root of their ratio.
+int band_count(size_t bytes_up, size_t bytes_down) {
+  constexpr double kBytesForBandCost = 400e3;
+  return std::clamp(static_cast<int>(std::lround(std::sqrt(std::min(bytes_up, bytes_down) / kBytesForBandCost))), 1,
+                    16);
+}
+
+}  // namespace
+
+std::shared_ptr<Memory> Runner::import(std::span<const uint8_t> bytes) {
+  if (auto borrowed = Memory::borrow(context_, bytes)) return borrowed;
+  // A frame that was never run leaves its source set, but no longer holds the memory.
+  auto free = std::ranges::find_if(staging_, [](const Staging &staging) { return staging.memory.use_count() == 1; });
+  if (free == staging_.end()) free = staging_.emplace(free);
+  if (!free->memory || free->memory->size() != bytes.size())
+    free->memory = std::make_shared<Memory>(context_, bytes.size());
+  free->memory->map(true);  // Waits for the last frame's upload, and marks the device's side out of date.
+  free->memory->unmap(true);
+  free->source = bytes.data();
+  log_line(LogLevel::kFrame, cat("copy stage ", bytes.size(), " bytes"));
+  return free->memory;
+}
+
+void Runner::run(Operation &operation, const Frame &in, const Frame &out, bool interlaced, Delivery delivery) {
+  Batch batch;
+  try {
+    submit(batch, operation, in, out, interlaced, delivery == Delivery::kHost);
+    const bool borrowed = std::ranges::any_of(in.planes, [](const auto &view) { return view.memory->is_borrowed(); });
+    if (delivery == Delivery::kHost || borrowed) context_->wait(batch.commands);
+  } catch (const std::exception &) {
+    if (current_error().kind == Error::Kind::kDriver) context_->retire();
+    // What was queued still uses memory that the caller is about to let go.
+    for (const cl::CommandQueue *queue : {&context_->uploads, &context_->compute, &context_->downloads})
+      clFinish((*queue)());
+    throw;
+  }
+}
+
+void Runner::submit(Batch &batch, Operation &operation, const Frame &in, const Frame &out, bool interlaced,
+                    bool download) {
+  std::vector<std::unique_lock<std::mutex>> locks;
+  for (Memory *memory : memories_of({&in, &out})) locks.push_back(memory->lock());
+  const std::set<Memory *> inputs = memories_of({&in}), outputs = memories_of({&out});
+  std::set<Memory *> stale;
+  for (Memory *memory : inputs) {
+    std::ranges::copy(memory->begin_reading(), std::back_inserter(batch.awaited));
+    if (memory->needs_upload()) stale.insert(memory);
+  }
+  batch.commands = batch.awaited;  // The result is only as good as its input.
+  for (Memory *memory : outputs) memory->begin_writing();
+
+  const bool overlaps = download && !interlaced && !context_->shares_host_memory;
+  const std::vector<Band> bands =
+      cut_into_bands(operation, in, out, overlaps ? band_count(bytes_of(stale), bytes_of(outputs)) : 1);
+  std::vector<ParallelCopy> staged(bands.size());
+  for (size_t b = 0; b < bands.size(); b++)
+    for (const auto &[memory, range] : bands[b].uploads)
+      for (const Staging &staging : staging_)
+        if (staging.memory.get() == memory)
+          staged[b].start(memory->host() + range.begin, staging.source + range.begin, range.size());
+
+  cl::Event last_kernel;
+  for (size_t b = 0; b < bands.size(); b++) {
+    staged[b].wait();
+    for (const auto &[memory, range] : bands[b].uploads)
+      if (stale.contains(memory)) batch.awaited.push_back(batch.commands.emplace_back(memory->upload(range)));
+    context_->uploads.flush();
+    if (interlaced) {
+      for (int parity = 0; parity < std::min(2, out.height); parity++) {
+        const Frame field = out.field(parity);
+        operation.enqueue(batch, in.height > 1 ? in.field(parity) : in, field, {0, field.height});
+      }
+    } else {
+      operation.enqueue(batch, in, out, bands[b].rows);
+    }
+    context_->compute.flush();
+    last_kernel = batch.commands.back();
+    if (!download) continue;
+    for (const auto &[memory, range] : bands[b].downloads)
+      batch.commands.push_back(memory->download(range, {last_kernel}));
+    context_->downloads.flush();
+  }
+  for (Memory *memory : inputs) memory->end_reading(last_kernel);
+  for (Memory *memory : outputs) memory->end_writing(batch.commands, download);
+}
+
+}  // namespace clcore

@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "clcore/operations/operation.hpp"
+
+namespace clcore {
+
+// Where a result is wanted.
+enum class Delivery {
+  kHost,    // Downloaded, and complete when run() returns
+  kDevice,  // Left there, perhaps still being worked on
+};
+
+// Takes one stream's frames through operations, with the uploads and downloads that they need.
+// For one thread at a time.
+class Runner {
+ public:
+  explicit Runner(std::shared_ptr<Context> context) : context_(std::move(context)) {}
+
+  // Gives the next run() bytes that are not ours, in place if the device can read them there.
+  // They are not touched once that run() has ended; drop the result before them.
+  std::shared_ptr<Memory> import(std::span<const uint8_t> bytes);
+
+  void run(Operation &operation, const Frame &in, const Frame &out, bool interlaced, Delivery delivery);
+
+ private:
+  struct Staging {
+    std::shared_ptr<Memory> memory;
+    const uint8_t *source = nullptr;  // Set from import() to the end of run()
+  };
+
+  void submit(Batch &batch, Operation &operation, const Frame &in, const Frame &out, bool interlaced, bool download);
+
+  std::shared_ptr<Context> context_;
+  std::vector<Staging> staging_;
+};
+
+}  // namespace clcore

@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include <array>
+
+#include "clcore/video/format.hpp"
+
+namespace clcore {
+
+using Vector = std::array<double, kComponents>;
+using Matrix3 = std::array<std::array<double, 3>, 3>;
+
+// out = matrix × in + offset, over three components and alpha.
+struct Affine {
+  static Affine diagonal(const Vector &gains, const Vector &offset = {});
+  // Leaves alpha alone.
+  static Affine linear(const Matrix3 &colour);
+
+  [[nodiscard]] Vector operator()(const Vector &in) const;
+  // This map, and then `next`. What cancels but for rounding comes out as an exact integer.
+  [[nodiscard]] Affine then(const Affine &next) const;
+  [[nodiscard]] Affine inverse() const;
+  [[nodiscard]] bool keeps(int component) const;
+
+  std::array<Vector, kComponents> matrix{};
+  Vector offset{};
+};
+
+// The nearest integer if only rounding error separates them, or else `value`.
+double snapped(double value);
+
+}  // namespace clcore

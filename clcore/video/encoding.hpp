@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "clcore/video/format.hpp"
+
+namespace clcore {
+
+// A format and the tags that give its codes their meaning.
+struct Encoding {
+  const Format *format = nullptr;
+  double kr = 0.299, kb = 0.114;  // The luma weights of a YUV matrix
+  bool limited_range = false;
+  bool linear_light = false;
+  // A chroma sample lies on the first of its two pixels, not between them.
+  bool cosited_x = false, cosited_y = false;
+
+  bool operator==(const Encoding &) const = default;
+};
+
+// Float RGB output is (value - mean) / deviation.
+struct Normalisation {
+  std::array<double, 3> mean{0, 0, 0}, deviation{1, 1, 1};
+
+  bool operator==(const Normalisation &) const = default;
+};
+
+enum class ChromaFilter { kLinear, kNearest };
+enum class AlphaMode { kKeep, kPremultiply, kUnpremultiply };
+
+}  // namespace clcore

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Pixel formats as data. Caps, loads and stores all follow from the one table behind formats().
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clcore/arithmetic.hpp"
+
+namespace clcore {
+
+// What the first three components mean. Those from kAnalogYuv on are OpenCV's colour spaces.
+enum class Model { kRgb, kYuv, kGrey, kAnalogYuv, kYcrcb, kXyz, kHsv, kHls, kLab, kLuv };
+
+enum class Coding { kInteger, kBigEndian, kFloat };
+
+inline constexpr int kAlpha = 3, kComponents = 4, kMostPlanes = 4;
+
+// The factors by which chroma is subsampled.
+struct Subsampling {
+  int x = 1, y = 1;
+};
+
+struct Component {
+  int depth = 0;  // 0 if the format lacks it
+  int plane = 0;
+  Subsampling subsampling;
+  std::vector<int> offsets;  // Of its samples, in bits from the start of a group
+};
+
+// A row of a plane is a run of like groups, each the smallest whole number of bytes and of pixels.
+struct Plane {
+  int group_bytes = 0;
+  int group_pixels = 1;           // Of the full-size picture
+  int row_pixels = 1;             // 2 if a row serves two of the picture's
+  std::vector<int> filled_bytes;  // Bytes of a group that hold nothing and are written as 255
+
+  [[nodiscard]] int row_bytes(int width) const { return ceil_div(width, group_pixels) * group_bytes; }
+  [[nodiscard]] int rows(int height) const { return ceil_div(height, row_pixels); }
+};
+
+struct Format {
+  // `layout` lists a group of each plane, lowest bit first, with | between planes: a letter and a count of bits for
+  // each field. R, G, B or Y, U, V or a, b, c are the three components, A is alpha, x is zeros and X is ones.
+  Format(std::string name, Model model, std::string_view layout, Subsampling chroma = {},
+         Coding coding = Coding::kInteger);
+
+  [[nodiscard]] bool has(int component) const { return components[component].depth > 0; }
+  [[nodiscard]] bool is_float() const { return coding == Coding::kFloat; }
+  [[nodiscard]] bool is_float_rgb() const { return is_float() && model == Model::kRgb; }
+  [[nodiscard]] bool is_colour_space() const { return model >= Model::kAnalogYuv; }
+  [[nodiscard]] bool has_hue() const { return model == Model::kHsv || model == Model::kHls; }
+  [[nodiscard]] bool has_own_curve() const { return model == Model::kLab || model == Model::kLuv; }
+  [[nodiscard]] bool is_subsampled() const { return chroma.x > 1 || chroma.y > 1; }
+  // The number of pixels that a run of whole groups of every plane is a multiple of.
+  [[nodiscard]] int group_pixels() const;
+
+  std::string name;
+  Model model;
+  Coding coding;
+  Subsampling chroma;
+  std::array<Component, kComponents> components;
+  std::vector<Plane> planes;
+  bool is_array = false;  // Ours, not GStreamer's: rows are tightly packed, and it is chosen only when asked for
+  int hue_period = 0;     // The code of a full turn
+};
+
+// In order of preference, array formats last.
+const std::vector<Format> &formats();
+
+// Null if there is none of that name.
+const Format *find_format(std::string_view name);
+
+}  // namespace clcore

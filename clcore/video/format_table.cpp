@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "clcore/video/format.hpp"
+
+namespace clcore {
+namespace {
+
+using enum Model;
+
+constexpr Subsampling k420{2, 2}, k422{2, 1};
+
+Format array(const std::string &name, Model model, std::string_view layout, Coding coding = Coding::kInteger,
+             int hue_period = 0) {
+  Format format(name, model, layout, {}, coding);
+  format.is_array = true;
+  format.hue_period = hue_period;
+  return format;
+}
+
+Format floats(const std::string &name, Model model, std::string_view layout = "a32 b32 c32") {
+  return array(name, model, layout, Coding::kFloat, 360);
+}
+
+Format bytes(const std::string &name, Model model, int hue_period = 0) {
+  return array(name, model, "a8 b8 c8", Coding::kInteger, hue_period);
+}
+
+}  // namespace
+
+const std::vector<Format> &formats() {
+  // Never destroyed: streaming threads may still be running when the process exits.
+  static const auto &table = *new std::vector<Format>{
+      {"NV12", kYuv, "Y8 | U8 V8", k420},
+      {"I420", kYuv, "Y8 | U8 | V8", k420},
+      {"NV21", kYuv, "Y8 | V8 U8", k420},
+      {"YV12", kYuv, "Y8 | V8 | U8", k420},
+      {"YUY2", kYuv, "Y8 U8 Y8 V8", k422},
+      {"UYVY", kYuv, "U8 Y8 V8 Y8", k422},
+      {"YVYU", kYuv, "Y8 V8 Y8 U8", k422},
+      {"RGBA", kRgb, "R8 G8 B8 A8"},
+      {"BGRA", kRgb, "B8 G8 R8 A8"},
+      {"ARGB", kRgb, "A8 R8 G8 B8"},
+      {"ABGR", kRgb, "A8 B8 G8 R8"},
+      {"RGBx", kRgb, "R8 G8 B8 X8"},
+      {"BGRx", kRgb, "B8 G8 R8 X8"},
+      {"xRGB", kRgb, "X8 R8 G8 B8"},
+      {"xBGR", kRgb, "X8 B8 G8 R8"},
+      {"RGB", kRgb, "R8 G8 B8"},
+      {"BGR", kRgb, "B8 G8 R8"},
+      {"GRAY8", kGrey, "Y8"},
+
+      {"VYUY", kYuv, "V8 Y8 U8 Y8", k422},
+      {"NV16", kYuv, "Y8 | U8 V8", k422},
+      {"NV61", kYuv, "Y8 | V8 U8", k422},
+      {"NV24", kYuv, "Y8 | U8 V8"},
+      {"Y42B", kYuv, "Y8 | U8 | V8", k422},
+      {"Y444", kYuv, "Y8 | U8 | V8"},
+      {"A420", kYuv, "Y8 | U8 | V8 | A8", k420},
+      {"AYUV", kYuv, "A8 Y8 U8 V8"},
+      {"VUYA", kYuv, "V8 U8 Y8 A8"},
+      {"v308", kYuv, "Y8 U8 V8"},
+      {"GBR", kRgb, "G8 | B8 | R8"},
+      {"GBRA", kRgb, "G8 | B8 | R8 | A8"},
+      {"RGBP", kRgb, "R8 | G8 | B8"},
+      {"BGRP", kRgb, "B8 | G8 | R8"},
+
+      {"RGB16", kRgb, "B5 G6 R5"},
+      {"BGR16", kRgb, "R5 G6 B5"},
+      {"RGB15", kRgb, "B5 G5 R5 x1"},
+      {"BGR15", kRgb, "R5 G5 B5 x1"},
+
+      {"P010_10LE", kYuv, "x6 Y10 | x6 U10 x6 V10", k420},
+      {"P012_LE", kYuv, "x4 Y12 | x4 U12 x4 V12", k420},
+      {"P016_LE", kYuv, "Y16 | U16 V16", k420},
+      {"I420_10LE", kYuv, "Y10 x6 | U10 x6 | V10 x6", k420},
+      {"I422_10LE", kYuv, "Y10 x6 | U10 x6 | V10 x6", k422},
+      {"Y444_10LE", kYuv, "Y10 x6 | U10 x6 | V10 x6"},
+      {"I420_12LE", kYuv, "Y12 x4 | U12 x4 | V12 x4", k420},
+      {"I422_12LE", kYuv, "Y12 x4 | U12 x4 | V12 x4", k422},
+      {"Y444_12LE", kYuv, "Y12 x4 | U12 x4 | V12 x4"},
+      {"Y444_16LE", kYuv, "Y16 | U16 | V16"},
+      {"Y210", kYuv, "x6 Y10 x6 U10 x6 Y10 x6 V10", k422},
+      {"Y410", kYuv, "U10 Y10 V10 A2"},
+      {"v210", kYuv, "U10 Y10 V10 x2  Y10 U10 Y10 x2  V10 Y10 U10 x2  Y10 V10 Y10 x2", k422},
+      {"GBR_10LE", kRgb, "G10 x6 | B10 x6 | R10 x6"},
+      {"GBR_12LE", kRgb, "G12 x4 | B12 x4 | R12 x4"},
+      {"RGB10A2_LE", kRgb, "R10 G10 B10 A2"},
+      {"BGR10A2_LE", kRgb, "B10 G10 R10 A2"},
+      {"RGBA64_LE", kRgb, "R16 G16 B16 A16"},
+      {"BGRA64_LE", kRgb, "B16 G16 R16 A16"},
+      {"ARGB64", kRgb, "A16 R16 G16 B16"},
+      {"AYUV64", kYuv, "A16 Y16 U16 V16"},
+      {"GRAY16_LE", kGrey, "Y16"},
+      {"GRAY16_BE", kGrey, "Y16", {}, Coding::kBigEndian},
+
+      array("RGB_16LE", kRgb, "R16 G16 B16"),
+      array("BGR_16LE", kRgb, "B16 G16 R16"),
+      floats("RGB_F32LE", kRgb, "R32 G32 B32"),
+      floats("BGR_F32LE", kRgb, "B32 G32 R32"),
+      floats("RGBA_F32LE", kRgb, "R32 G32 B32 A32"),
+      floats("RGBP_F32LE", kRgb, "R32 | G32 | B32"),
+      floats("RGBP_F16LE", kRgb, "R16 | G16 | B16"),
+      floats("GRAY_F32LE", kGrey, "Y32"),
+
+      bytes("YUV", kAnalogYuv),
+      array("YUV_16LE", kAnalogYuv, "a16 b16 c16"),
+      floats("YUV_F32LE", kAnalogYuv),
+      bytes("YCRCB", kYcrcb),
+      array("YCRCB_16LE", kYcrcb, "a16 b16 c16"),
+      floats("YCRCB_F32LE", kYcrcb),
+      bytes("XYZ", kXyz),
+      array("XYZ_16LE", kXyz, "a16 b16 c16"),
+      floats("XYZ_F32LE", kXyz),
+      bytes("HSV", kHsv, 180),
+      bytes("HSV_FULL", kHsv, 256),
+      floats("HSV_F32LE", kHsv),
+      bytes("HLS", kHls, 180),
+      bytes("HLS_FULL", kHls, 256),
+      floats("HLS_F32LE", kHls),
+      bytes("LAB", kLab),
+      floats("LAB_F32LE", kLab),
+      bytes("LUV", kLuv),
+      floats("LUV_F32LE", kLuv),
+  };
+  return table;
+}
+
+}  // namespace clcore

@@ -1,0 +1,202 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "clcore/video/plan.hpp"
+
+#include <algorithm>
+
+#include "clcore/text.hpp"
+
+namespace clcore {
+namespace {
+
+using enum Model;
+
+// The sRGB primaries and D65, to the digits that OpenCV uses. The rows' sums are the white point.
+constexpr Matrix3 kRgbToXyz{
+    {{0.412453, 0.357580, 0.180423}, {0.212671, 0.715160, 0.072169}, {0.019334, 0.119193, 0.950227}}};
+constexpr double kBt601Red = 0.299, kBt601Blue = 0.114;
+
+Vector white_point() { return Affine::linear(kRgbToXyz)({1, 1, 1, 1}); }
+
+// Luma, then B - Y and R - Y, each with its gain.
+Matrix3 colour_differences(double kr, double kb, double blue_gain, double red_gain) {
+  const double kg = 1 - kr - kb;
+  return {{{kr, kg, kb},
+           {-kr * blue_gain, -kg * blue_gain, (1 - kb) * blue_gain},
+           {(1 - kr) * red_gain, -kg * red_gain, -kb * red_gain}}};
+}
+
+// ITU-T H.273, with chroma from -0.5 to 0.5.
+Affine rgb_to_yuv(double kr, double kb) {
+  return Affine::linear(colour_differences(kr, kb, 0.5 / (1 - kb), 0.5 / (1 - kr)));
+}
+
+// One leg of the way from RGB to a model. The way back takes the same legs in reverse.
+struct Leg {
+  std::variant<Affine, std::string> move;  // A function's inverse has its name with "un" in front
+  bool equal_is_grey;                      // Of what it yields
+  std::vector<double> constants = {};
+};
+
+std::vector<Leg> legs_from_rgb(const Encoding &encoding, bool linear_light) {
+  const Vector white = white_point();
+  std::vector<Leg> legs;
+  const Model model = encoding.format->model;
+  if (encoding.format->has_own_curve() && !linear_light) legs.push_back({"linearise", true});
+  switch (model) {
+    case kRgb: break;
+    case kYuv: return {{rgb_to_yuv(encoding.kr, encoding.kb), false}};
+    case kGrey: return {{rgb_to_yuv(kBt601Red, kBt601Blue), false}};
+    case kAnalogYuv: return {{Affine::linear(colour_differences(kBt601Red, kBt601Blue, 0.492, 0.877)), false}};
+    case kYcrcb: {
+      Matrix3 matrix = colour_differences(kBt601Red, kBt601Blue, 0.564, 0.713);
+      std::swap(matrix[1], matrix[2]);
+      return {{Affine::linear(matrix), false}};
+    }
+    case kXyz: return {{Affine::linear(kRgbToXyz), false}};
+    case kHsv: return {{"make_hsv", false}};
+    case kHls: return {{"make_hls", false}};
+    case kLab:  // CIE 15. The lightness curve runs from 0 to 1, which leaves 116 of L*'s 100 in a* and b*.
+      legs.push_back({Affine::linear(kRgbToXyz).then(Affine::diagonal(white).inverse()), true});
+      legs.push_back({"bend_to_lightness", true});
+      legs.push_back(
+          {Affine::linear({{{0, 100, 0}, {500 / 1.16, -500 / 1.16, 0}, {0, 200 / 1.16, -200 / 1.16}}}), false});
+      break;
+    case kLuv: {  // Y, and the numerators of u' and v' less white's, over X + 15 Y + 3 Z.
+      const double sum = white[0] + 15 * white[1] + 3 * white[2], u = 4 * white[0] / sum, v = 9 * white[1] / sum;
+      const Affine numerators = Affine::linear({{{0, 1, 0}, {4 - u, -15 * u, -3 * u}, {-v, 9 - 15 * v, -3 * v}}});
+      legs.push_back({Affine::linear(kRgbToXyz).then(numerators), false});
+      legs.push_back({"make_luv", false, {v}});
+    }
+  }
+  return legs;
+}
+
+// Moves a pixel from model to model, and folds neighbouring affine maps into one.
+class Builder {
+ public:
+  explicit Builder(const Encoding &in) : equal_is_grey_(in.format->model == kRgb) {
+    const Affine encode = values_to_codes(in);
+    map(encode.inverse(), equal_is_grey_, encode.offset);
+    if (in.format->model == kGrey) drop_chroma();
+  }
+
+  void map(const Affine &next, bool yields_equal_greys, const Vector &black = {}) {
+    auto *const last = steps_.empty() ? nullptr : std::get_if<AffineStep>(&steps_.back());
+    if (last)
+      last->map = last->map.then(next);
+    else
+      steps_.emplace_back(AffineStep{next, black, equal_is_grey_});
+    equal_is_grey_ = yields_equal_greys;
+  }
+
+  void drop_chroma() { map(Affine::diagonal({1, 0, 0, 1}), false); }
+  void clamp(double chroma_low = 0) {
+    steps_.emplace_back(ClampStep{{0, chroma_low, chroma_low, 0}, {1, chroma_low + 1, chroma_low + 1, 1}});
+  }
+  void call(const std::string &function, const std::vector<double> &constants = {}) {
+    steps_.emplace_back(CallStep{function, constants});
+  }
+
+  void leave_rgb(const std::vector<Leg> &legs) {
+    for (const Leg &leg : legs) take(leg, false, leg.equal_is_grey);
+  }
+
+  void return_to_rgb(const std::vector<Leg> &legs) {
+    for (size_t i = legs.size(); i-- > 0;) take(legs[i], true, i == 0 || legs[i - 1].equal_is_grey);
+  }
+
+  Plan finish(const Encoding &out) && {
+    map(values_to_codes(out), false);
+    if (out.format->has_hue())  // What would round to a full turn is 0.
+      call("close_hue", {out.format->hue_period - (out.format->is_float() ? 0 : 0.5)});
+    std::erase_if(steps_, [](const Step &step) {
+      const auto *const affine = std::get_if<AffineStep>(&step);
+      return affine && std::ranges::all_of(std::array{0, 1, 2, kAlpha}, [&](int c) { return affine->map.keeps(c); });
+    });
+    return {std::move(steps_)};
+  }
+
+ private:
+  void take(const Leg &leg, bool backwards, bool yields_equal_greys) {
+    if (const auto *const affine = std::get_if<Affine>(&leg.move))
+      return map(backwards ? affine->inverse() : *affine, yields_equal_greys);
+    call((backwards ? "un" : "") + std::get<std::string>(leg.move), leg.constants);
+    equal_is_grey_ = yields_equal_greys;
+  }
+
+  std::vector<Step> steps_;
+  bool equal_is_grey_;
+};
+
+}  // namespace
+
+Affine values_to_codes(const Encoding &encoding) {
+  const Format &format = *encoding.format;
+  const Model model = format.model;
+  Vector gains{1, 1, 1, 1}, black{};
+  for (int c = 0; c < kComponents; c++) {
+    const int depth = format.components[c].depth;
+    const bool centred = (c == 1 || c == 2) && (model == kYuv || model == kAnalogYuv || model == kYcrcb);
+    if (format.is_float()) {
+      black[c] = centred ? 0.5 : 0;
+    } else if (depth > 0) {
+      const double eight_bit_code = (1 << depth) / 256.0;
+      const bool limited = encoding.limited_range && c != kAlpha && !format.is_colour_space();
+      gains[c] = limited ? (centred ? 224 : 219) * eight_bit_code : low_bits(depth);
+      black[c] = (centred ? 128 : limited ? 16 : 0) * eight_bit_code;
+    }
+  }
+  if (format.has_hue()) gains[0] = format.hue_period;
+  if (model == kLab && !format.is_float()) return Affine::diagonal({2.55, 1, 1, 1}, {0, 128, 128});
+  if (model == kLuv && !format.is_float())
+    return Affine::diagonal({2.55, 255 / 354.0, 255 / 262.0, 1}, {0, 134 * 255 / 354.0, 140 * 255 / 262.0});
+  return Affine::diagonal(gains, black);
+}
+
+Plan plan_conversion(const Encoding &in, const Encoding &out, AlphaMode alpha) {
+  const Format &from = *in.format, &to = *out.format;
+  Builder pixel(in);
+
+  // Unbounded floats are limited before they can reach a neighbour's chroma, or a function that is not defined there.
+  const bool stays_float = to.is_float() && !to.is_colour_space();
+  const bool clamps_input = from.is_float() && !from.is_colour_space() && !stays_float;
+  if (clamps_input) pixel.clamp();
+  if (from.has(kAlpha) && alpha != AlphaMode::kKeep) {
+    pixel.call(alpha == AlphaMode::kPremultiply ? "premultiply" : "unpremultiply");
+    if (alpha == AlphaMode::kUnpremultiply) pixel.clamp(from.model == kYuv ? -0.5 : 0);
+  }
+
+  const bool luma_alone = (from.model == kGrey && to.model == kYuv) || (from.model == kYuv && to.model == kGrey);
+  const bool same_model = from.model == to.model && (from.model != kYuv || (in.kr == out.kr && in.kb == out.kb));
+  if (same_model && from.has_hue()) pixel.call("wrap_hue");
+  if (!same_model && !luma_alone) {
+    // The side that is not Lab or Luv says what curve RGB has.
+    const bool linear_light = !from.has_own_curve() ? in.linear_light : to.has_own_curve() || out.linear_light;
+    pixel.return_to_rgb(legs_from_rgb(in, linear_light));
+    const bool fits = clamps_input || (from.model == kRgb && !in.limited_range && from.components[0].depth == 8);
+    if (from.is_colour_space() || (to.is_colour_space() && !fits)) pixel.clamp();
+    pixel.leave_rgb(legs_from_rgb(out, linear_light));
+  }
+  if (to.model == kGrey) pixel.drop_chroma();
+  if (stays_float && !from.is_float() && !from.is_colour_space()) pixel.clamp();
+  return std::move(pixel).finish(out);
+}
+
+bool Plan::keeps_chroma_apart() const {
+  return std::ranges::all_of(steps, [](const Step &step) {
+    const auto *const affine = std::get_if<AffineStep>(&step);
+    return affine && affine->map.matrix[1][0] == 0 && affine->map.matrix[2][0] == 0;
+  });
+}
+
+std::string Plan::describe() const {
+  std::vector<std::string> names{"load"};
+  for (const Step &step : steps) {
+    const auto *const call = std::get_if<CallStep>(&step);
+    names.emplace_back(call ? call->function : std::holds_alternative<ClampStep>(step) ? "clamp" : "affine");
+  }
+  names.emplace_back("store");
+  return join(names);
+}
+
+}  // namespace clcore

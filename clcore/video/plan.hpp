@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// What happens to each pixel on its way from one encoding to another. Needs no device.
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "clcore/video/affine.hpp"
+#include "clcore/video/encoding.hpp"
+
+namespace clcore {
+
+// Range, depth and matrix in one. The rest says how to keep greys exact in single precision.
+struct AffineStep {
+  Affine map;
+  Vector black{};        // The input that stands for black
+  bool equal_is_grey{};  // Grey has three equal inputs, as in RGB, and not black's second and third
+};
+
+// Limits each component to its own range. NaN becomes the low end.
+struct ClampStep {
+  Vector low, high;
+};
+
+// A function of a whole pixel from kernels/colour.cl.
+struct CallStep {
+  std::string function;
+  std::vector<double> constants = {};
+};
+
+using Step = std::variant<AffineStep, ClampStep, CallStep>;
+
+struct Plan {
+  // Whether the output's chroma follows from the input's chroma alone, so that it can stay on its own grid.
+  [[nodiscard]] bool keeps_chroma_apart() const;
+  [[nodiscard]] std::string describe() const;
+
+  std::vector<Step> steps;
+};
+
+// From the codes of `in` to those of `out`, not yet rounded. A component that `in` lacks is 0, or 1 for alpha.
+Plan plan_conversion(const Encoding &in, const Encoding &out, AlphaMode alpha = AlphaMode::kKeep);
+
+// From a format's values, on which black is 0 and white is 1, to its codes.
+Affine values_to_codes(const Encoding &encoding);
+
+}  // namespace clcore

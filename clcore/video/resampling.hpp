@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The weights of a change of size, along one axis.
+#pragma once
+
+#include <vector>
+
+namespace clcore {
+
+enum class ScaleMethod { kNearest, kBilinear, kBicubic, kLanczos, kArea, kBilinearFast };
+
+// A run of whole pixels.
+struct Span {
+  int start = 0, size = 0;
+
+  [[nodiscard]] int end() const { return start + size; }
+  bool operator==(const Span &) const = default;
+};
+
+struct Rect {
+  Span x, y;
+
+  bool operator==(const Rect &) const = default;
+};
+
+// Where a component's samples lie among a frame's pixels. Pixel i has its centre at i + 0.5.
+struct Grid {
+  int count;
+  int spacing;
+  int pixel_spacing;  // 2 in a field, which has every other row
+  int first_pixel;    // The first that sample 0 stands for
+  double first_site;
+
+  // The samples that stand for any of `pixels`. Never empty.
+  [[nodiscard]] Span covering(Span pixels) const;
+  [[nodiscard]] bool lies_in(int sample, Span pixels) const;
+};
+
+// One output sample as a weighted sum of adjacent input samples. Empty in a border.
+struct Taps {
+  int first = 0;
+  std::vector<float> weights;
+};
+
+// The taps of each sample of `to`, when the pixels `crop` of one frame become the pixels `picture` of another.
+std::vector<Taps> resampling_taps(ScaleMethod method, const Grid &from, Span crop, const Grid &to, Span picture);
+
+// How far, in input samples, a method reads to each side when an output sample spans `step` of them.
+double resampling_reach(ScaleMethod method, double step);
+
+}  // namespace clcore

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The steps of a plan that are not affine. RGB and hue run from 0 to 1. A step's inverse has "un" in front.
+
+#define EACH_COLOUR(function, p) pixel(function(p.a), function(p.b), function(p.c), p.alpha)
+
+INLINE Pixel premultiply(const Pixel p) { return pixel(p.a * p.alpha, p.b * p.alpha, p.c * p.alpha, p.alpha); }
+
+INLINE Pixel unpremultiply(const Pixel p) {
+  const vi clear = !(p.alpha > 0.0f);
+  return pixel(clear ? 0.0f : p.a / p.alpha, clear ? 0.0f : p.b / p.alpha, clear ? 0.0f : p.c / p.alpha, p.alpha);
+}
+
+// Hue
+
+INLINE vf largest(const Pixel p) { return at_least(at_least(p.a, p.b), p.c); }
+INLINE vf smallest(const Pixel p) { return at_most(at_most(p.a, p.b), p.c); }
+
+// Both quotients are 0 for a grey, whose spread is.
+INLINE vf quotient(const vf dividend, const vf divisor) { return dividend / at_least(divisor, 1e-30f); }
+
+INLINE vf hue_of(const Pixel p, const vf top, const vf spread) {
+  const vi red = top == p.a, green = top == p.b;
+  const vf lean = (red ? p.b : green ? p.c : p.a) - (red ? p.c : green ? p.a : p.b);
+  const vf sector = red ? (lean < 0.0f ? (vf)1.0f : 0.0f) : green ? (vf)(1 / 3.0f) : 2 / 3.0f;
+  return quotient(lean, spread) * (1 / 6.0f) + sector;
+}
+
+INLINE Pixel make_hsv(const Pixel p) {
+  const vf top = largest(p), spread = top - smallest(p);
+  return pixel(hue_of(p, top, spread), quotient(spread, top), top, p.alpha);
+}
+
+INLINE Pixel make_hls(const Pixel p) {
+  const vf top = largest(p), bottom = smallest(p), spread = top - bottom;
+  const vf room = at_most(top + bottom, (1.0f - top) + (1.0f - bottom));
+  return pixel(hue_of(p, top, spread), (top + bottom) * 0.5f, quotient(spread, room), p.alpha);
+}
+
+INLINE Pixel wrap_hue(const Pixel p) { return pixel(p.a - floor(p.a), p.b, p.c, p.alpha); }
+INLINE Pixel close_hue(const Pixel p, const float full_turn) {
+  return pixel(p.a >= full_turn ? 0.0f : p.a, p.b, p.c, p.alpha);
+}
+
+INLINE Pixel from_hue(const Pixel p, const vf top, const vf spread) {
+  const vf sixths = wrap_hue(p).a * 6.0f;
+  return pixel(top - spread * saturated(2.0f - absolute(sixths - 3.0f)),
+               top - spread * saturated(absolute(sixths - 2.0f) - 1.0f),
+               top - spread * saturated(absolute(sixths - 4.0f) - 1.0f), p.alpha);
+}
+
+INLINE Pixel unmake_hsv(const Pixel p) { return from_hue(p, p.c, p.b * p.c); }
+
+INLINE Pixel unmake_hls(const Pixel p) {
+  const vf reach = p.c * at_most(p.b, 1.0f - p.b);
+  return from_hue(p, p.b + reach, reach + reach);
+}
+
+// Curves. pow() and cbrt() would cost ten times the rest, so these are minimax polynomials. Each is a little high at
+// 1 and then limited, which keeps white exact.
+
+// Within 7e-6 of its value. The exponent's bits give a guess at x^(-1/3), and the polynomial is t^(-2/3) near 1.
+INLINE vf cube_root(const vf x) {
+  const vf guess = AS_REAL(CONVERT_LANES(int, CONVERT_LANES(float, AS_INT(x)) * (-1 / 3.0f) + (float)0x54a20000));
+  const vf root = x * guess * guess, t = root * guess;
+  return root * ((((0.457273864f * t - 2.32848355f) * t + 4.7973528f) * t - 5.10500251f) * t + 3.1788614f);
+}
+
+// IEC 61966-2-1, within 2.5e-5 of its value.
+INLINE vf srgb_to_linear(const vf x) {
+  const vf high = (((-0.207403445f * x + 0.870011581f) * x - 1.56053912f) * x + 1.61441277f) * x - 1.16692215f;
+  const vf curve = (((high * x + 0.938436f) * x + 0.475226958f) * x + 0.0359379065f) * x + 0.000840437376f;
+  return x > 0.04045f ? at_most(curve, 1.0f) : x * (1 / 12.92f);
+}
+
+// The same, as a polynomial in the cube root, within 2.5e-5.
+INLINE vf linear_to_srgb(const vf x) {
+  const vf r = cube_root(at_most(x, 1.0f));
+  const vf high = ((0.191055848f * r - 0.791024f) * r + 1.39213479f) * r - 1.41589689f;
+  return x > 0.0031308f ? ((high * r + 1.1218201f) * r + 0.564192386f) * r - 0.0622592127f : x * 12.92f;
+}
+
+// CIE 15: L* over 100.
+#define LIGHTNESS_SLOPE (24389 / 2700.0f)
+INLINE vf to_lightness(const vf x) {
+  return x > 216 / 24389.0f ? at_most(cube_root(x) * 1.16f - 0.16f, 1.0f) : x * LIGHTNESS_SLOPE;
+}
+
+INLINE vf from_lightness(const vf x) {
+  const vf root = (x - 1.0f) * (1 / 1.16f) + 1.0f;
+  return x > 0.08f ? root * root * root : x * (1 / LIGHTNESS_SLOPE);
+}
+
+INLINE Pixel linearise(const Pixel p) { return EACH_COLOUR(srgb_to_linear, p); }
+INLINE Pixel unlinearise(const Pixel p) { return EACH_COLOUR(linear_to_srgb, p); }
+INLINE Pixel bend_to_lightness(const Pixel p) { return EACH_COLOUR(to_lightness, p); }
+INLINE Pixel unbend_to_lightness(const Pixel p) { return EACH_COLOUR(from_lightness, p); }
+
+// From Y and the numerators of u' and v' less white's, from which their denominator follows.
+INLINE Pixel make_luv(const Pixel p, const float white_v) {
+  const vf lightness = to_lightness(p.a) * 100.0f;
+  const vf gain = quotient(lightness * (13 * white_v), 9.0f * p.a - p.c);
+  return pixel(lightness, p.b * gain, p.c * gain, p.alpha);
+}
+
+INLINE Pixel unmake_luv(const Pixel p, const float white_v) {
+  const vf luminance = from_lightness(p.a / 100.0f);
+  const vf gain = p.a > 0.0f ? 9.0f * luminance / (p.a * (13 * white_v) + p.c) : 0.0f;
+  return pixel(luminance, p.b * gain, p.c * gain, p.alpha);
+}

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Access to frames. Edges, tails and unaligned rows are all handled here.
+//
+// `sure` is a constant: true where the caller knows that an access is whole, aligned and well inside the plane.
+
+// As the host sends it.
+typedef struct {
+  long offset[4];
+  int stride[4], rows[4], row_bytes[4];
+  int width, height;
+} Layout;
+
+typedef struct {
+  global uchar *first_row;
+  int stride, rows, row_bytes;
+} Plane;
+
+typedef struct {
+  Plane plane[4];
+  int width, height;
+} Frame;
+
+// What an operation needs beyond its frames.
+typedef struct {
+  float16 knobs;
+  global uint *scratch;
+  global const int *table;
+} Extras;
+
+// `rows` is the first row to write and the end of them, then the same for the rows whose blocks can be sure.
+#define KERNEL_PARAMETERS                                                                                    \
+  global const uchar *restrict in0, global const uchar *restrict in1, global const uchar *restrict in2,      \
+      global const uchar *restrict in3, const Layout in_layout, global uchar *out0, global uchar *out1,      \
+      global uchar *out2, global uchar *out3, const Layout out_layout, const int4 rows, const float16 knobs, \
+      global uint *scratch, global const int *restrict table
+#define PLANE(name, p)                                                                                 \
+  {                                                                                                    \
+    (global uchar *)name##p + name##_layout.offset[p], name##_layout.stride[p], name##_layout.rows[p], \
+        name##_layout.row_bytes[p]                                                                     \
+  }
+#define FRAME(name) \
+  { {PLANE(name, 0), PLANE(name, 1), PLANE(name, 2), PLANE(name, 3)}, name##_layout.width, name##_layout.height }
+#define UNPACK_PARAMETERS                       \
+  const Frame in = FRAME(in), out = FRAME(out); \
+  const Extras extras = {knobs, scratch, table}
+
+#define BLOCK_PARAMETERS const Frame in, const Frame out, const Extras extras, const int x, const int y, const bool sure
+
+INLINE global uchar *row_of(const Plane plane, const int y) { return plane.first_row + (long)y * plane.stride; }
+
+INLINE bool is_aligned(global const uchar *address, const uint alignment) {
+  return ((uintptr_t)address & (alignment - 1)) == 0;
+}
+
+// Whether `size` bytes from `at` in row `y` lie between the plane's first byte and its last.
+INLINE bool is_readable(const Plane plane, const int y, const int at, const int size) {
+  const long start = (long)y * plane.stride + at, last_row = (long)(plane.rows - 1) * plane.stride;
+  return start >= MIN(last_row, 0L) && start + size <= MAX(last_row, 0L) + plane.row_bytes;
+}
+
+#define AT_MOST(a, b) ((a) < (b) ? (a) : (b))
+#define DEFINE_ALIGNED(T, name, alignment)                                         \
+  typedef struct __attribute__((packed, aligned(AT_MOST(sizeof(T), alignment)))) { \
+    T value;                                                                       \
+  } T##name
+
+// A private array is in registers on a GPU only while its indices are constants.
+#if SIMD
+#define FOR_EACH_BYTE(T) _Pragma("unroll 1") for (int i = 0; i < (int)sizeof(T); i++)
+#else
+#define FOR_EACH_BYTE(T) _Pragma("unroll") for (int i = 0; i < (int)sizeof(T); i++)
+#endif
+
+// load_T repeats the top and bottom rows. What it returns from beyond a row's ends has no meaning.
+// store_T writes nothing beyond them.
+#define DEFINE_ACCESS(T)                                                                                \
+  DEFINE_ALIGNED(T, _aligned, ALIGNMENT);                                                               \
+  DEFINE_ALIGNED(T, _in_words, AT_MOST(ALIGNMENT, 4));                                                  \
+  typedef union {                                                                                       \
+    T value;                                                                                            \
+    uchar bytes[sizeof(T)];                                                                             \
+  } T##_in_bytes;                                                                                       \
+                                                                                                        \
+  INLINE T load_##T(const Plane plane, int y, const int at, const bool sure) {                          \
+    if (!sure) y = MIN(MAX(y, 0), plane.rows - 1);                                                      \
+    global const uchar *const address = row_of(plane, y) + at;                                          \
+    if (sure) return ((global const T##_aligned *)address)->value;                                      \
+    if (is_readable(plane, y, at, sizeof(T)) && is_aligned(address, __alignof__(T##_in_words)))         \
+      return ((global const T##_in_words *)address)->value;                                             \
+    T##_in_bytes copy;                                                                                  \
+    FOR_EACH_BYTE(T) copy.bytes[i] = (uint)(at + i) < (uint)plane.row_bytes ? address[i] : 0;           \
+    return copy.value;                                                                                  \
+  }                                                                                                     \
+                                                                                                        \
+  INLINE void store_##T(const Plane plane, const int y, const int at, const bool sure, const T value) { \
+    global uchar *const address = row_of(plane, y) + at;                                                \
+    const int room = y < plane.rows ? plane.row_bytes - at : 0;                                         \
+    if (sure || (room >= (int)sizeof(T) && is_aligned(address, __alignof__(T##_aligned)))) {            \
+      ((global T##_aligned *)address)->value = value;                                                   \
+    } else if (room >= (int)sizeof(T) && is_aligned(address, __alignof__(T##_in_words))) {              \
+      ((global T##_in_words *)address)->value = value;                                                  \
+    } else {                                                                                            \
+      const T##_in_bytes copy = {value};                                                                \
+      FOR_EACH_BYTE(T) {                                                                                \
+        if (i >= room) break;                                                                           \
+        address[i] = copy.bytes[i];                                                                     \
+      }                                                                                                 \
+    }                                                                                                   \
+  }

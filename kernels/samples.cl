@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Between stored codes and real numbers.
+
+#define AS_REAL PASTE(as_float, LANES)
+#define AS_INT PASTE(as_int, LANES)
+#define AS_UINT PASTE(as_uint, LANES)
+#define CONVERT_TO(type, value) CONVERT(type, value)
+#define CONVERT_LANES(scalar, value) CONVERT_TO(PASTE(scalar, LANES), value)
+
+typedef struct {
+  vf a, b, c, alpha;
+} Pixel;
+
+INLINE Pixel pixel(const vf a, const vf b, const vf c, const vf alpha) {
+  const Pixel made = {a, b, c, alpha};
+  return made;
+}
+
+INLINE vf at_least(const vf value, const vf low) { return MAX_REAL(value, low); }
+INLINE vf at_most(const vf value, const vf high) { return MIN_REAL(value, high); }
+INLINE vf saturated(const vf value) { return at_most(at_least(value, 0.0f), 1.0f); }
+INLINE vf absolute(const vf value) { return SIMD ? AS_REAL(AS_INT(value) & 0x7fffffff) : fabs(value); }
+INLINE vf blend(const vf near, const vf far, const vf weight) { return (far - near) * weight + near; }
+
+INLINE vf from_codes(const vu codes) { return CONVERT_LANES(float, AS_INT(codes)); }
+
+// Adding 2^23 rounds to the nearest integer, ties to even, and leaves it in the low bits. `value` must be in range.
+INLINE vu to_codes(const vf value, const uint mask) { return AS_UINT(value + 0x1p23f) & mask; }
+
+#if HALF_FLOATS
+INLINE vf from_half(const vu codes) {
+  const PASTE(ushort, LANES) bits = CONVERT_LANES(ushort, codes);
+  return PASTE(vload_half, LANES)(0, (const half *)&bits);
+}
+
+INLINE vu to_half(const vf value) {
+  PASTE(ushort, LANES) bits;
+  PASTE(vstore_half, LANES)(value, 0, (half *)&bits);
+  return CONVERT_LANES(uint, bits);
+}
+#endif
+
+INLINE vu swap_bytes(const vu codes) { return (codes >> 8) | ((codes & 0xff) << 8); }
