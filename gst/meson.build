@@ -1,3 +1,43 @@
-clvideo_dep = declare_dependency(include_directories: include_directories('include'), dependencies: [gst_dep, opencl_dep])
-clvideo_plugin = []
-plugin_dir = meson.current_build_dir() / 'plugin'
+public_include = include_directories('include')
+exports = meson.current_source_dir() / 'exports.map'
+
+clvideo_library = shared_library('gstclvideo-1.0',
+  'api.cpp',
+  'base_element.cpp',
+  'buffer_layout.cpp',
+  'colour_tags.cpp',
+  'context.cpp',
+  'elements/convert.cpp',
+  'elements/median.cpp',
+  'elements/sobel.cpp',
+  'errors.cpp',
+  'memory.cpp',
+  'metas.cpp',
+  'negotiation.cpp',
+  'properties.cpp',
+  'registration.cpp',
+  'sizing.cpp',
+  'stream.cpp',
+  'video_caps.cpp',
+  include_directories: public_include,
+  implicit_include_directories: false,
+  dependencies: [clcore_dep, gst_dep],
+  cpp_args: ['-DG_LOG_DOMAIN="clvideo"', cpp.get_supported_arguments('-Wno-deprecated-enum-enum-conversion')],
+  gnu_symbol_visibility: 'inlineshidden',
+  link_args: '-Wl,--version-script=' + exports,
+  link_depends: exports,
+  soversion: 0,
+  install: true)
+install_headers('include/gst/clvideo/clvideo.h', subdir: 'gstreamer-1.0/gst/clvideo')
+
+clvideo_dep = declare_dependency(link_with: clvideo_library, include_directories: public_include,
+  dependencies: [gst_dep, opencl_dep])
+meson.override_dependency('gstreamer-clvideo-1.0', clvideo_dep)
+import('pkgconfig').generate(
+  name: 'gstreamer-clvideo-1.0',
+  description: 'Shares OpenCL contexts and frames with the clvideo elements',
+  libraries: ['-L${libdir}', '-lgstclvideo-1.0'],
+  requires: ['gstreamer-video-1.0', 'OpenCL'],
+  subdirs: 'gstreamer-1.0')
+
+subdir('plugin')

@@ -1,0 +1,275 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The GstBaseTransform behind every element: GStreamer's callbacks, and the one place where exceptions end.
+#include <gst/base/gstbasetransform.h>
+
+#include <mutex>
+#include <utility>
+
+#include "gst/context.hpp"
+#include "gst/errors.hpp"
+#include "gst/stream.hpp"
+
+namespace {
+
+using gstcl::Owned;
+
+struct State {
+  std::mutex mutex;  // For the next three, which any thread may ask for
+  gstcl::Properties properties;
+  std::optional<std::string> device;
+  Owned<GstClContext> context;
+
+  std::unique_ptr<gstcl::Stream> stream;
+  bool idle = false;
+};
+
+enum { kDeviceProperty = 1, kDeviceNameProperty, kFirstOwnProperty };
+
+}  // namespace
+
+struct GstClVideoElement {
+  GstBaseTransform parent;
+  State *state;
+};
+
+struct GstClVideoElementClass {
+  GstBaseTransformClass parent;
+  const gstcl::ElementKind *kind;
+};
+
+G_DEFINE_ABSTRACT_TYPE(GstClVideoElement, gst_cl_video_element, GST_TYPE_BASE_TRANSFORM)
+
+namespace {
+
+State &state_of(gpointer element) { return *static_cast<GstClVideoElement *>(element)->state; }
+gstcl::Stream &stream_of(gpointer element) { return *state_of(element).stream; }
+const gstcl::ElementKind &kind_of(gpointer element) {
+  return *reinterpret_cast<GstClVideoElementClass *>(G_OBJECT_GET_CLASS(element))->kind;
+}
+GstBaseTransformClass *base_class() { return GST_BASE_TRANSFORM_CLASS(gst_cl_video_element_parent_class); }
+
+// Returns whether `work` succeeded. If not, its failure has been posted.
+template <class Work>
+bool attempt(GstBaseTransform *self, Work work) {
+  try {
+    work();
+    return true;
+  } catch (const std::exception &) {
+    gstcl::post_current_error(GST_ELEMENT(self));
+    return false;
+  }
+}
+
+std::string device_request(State &state) { return state.device.value_or(gstcl::default_device_request()); }
+
+void set_property(GObject *self, guint id, const GValue *value, GParamSpec *spec) {
+  State &state = state_of(self);
+  const std::lock_guard lock(state.mutex);
+  if (id != kDeviceProperty)
+    state.properties.set(spec->name, value);
+  else if (const gchar *const device = g_value_get_string(value))
+    state.device = device;
+  else
+    state.device.reset();
+}
+
+void get_property(GObject *self, guint id, GValue *value, GParamSpec *spec) {
+  State &state = state_of(self);
+  const std::lock_guard lock(state.mutex);
+  if (id == kDeviceProperty)
+    g_value_set_string(value, device_request(state).c_str());
+  else if (id == kDeviceNameProperty)
+    g_value_set_string(value, state.context ? gstcl::device_name(state.context.get()).c_str() : nullptr);
+  else
+    g_value_copy(state.properties.get(spec->name), value);
+}
+
+gboolean start(GstBaseTransform *self) {
+  return attempt(self, [&] {
+    State &state = state_of(self);
+    std::unique_lock lock(state.mutex);
+    const std::string request = device_request(state);
+    lock.unlock();
+    Owned<GstClContext> context = gstcl::find_context(GST_ELEMENT(self), request);
+    GST_INFO_OBJECT(self, "device %s", gstcl::device_name(context.get()).c_str());
+    state.stream = std::make_unique<gstcl::Stream>(GST_ELEMENT(self), kind_of(self), gstcl::core_of(context.get()));
+    lock.lock();
+    state.context = std::move(context);
+    lock.unlock();
+    g_object_notify(G_OBJECT(self), "device-name");
+  });
+}
+
+gboolean stop(GstBaseTransform *self) {
+  State &state = state_of(self);
+  state.stream.reset();
+  const std::lock_guard lock(state.mutex);
+  state.context.reset();
+  return TRUE;
+}
+
+// Gives the stream the properties' present values. Returns whether it has thereby become idle, or ceased to be.
+bool update_properties(GstBaseTransform *self) {
+  State &state = state_of(self);
+  {
+    const std::lock_guard lock(state.mutex);
+    state.stream->set_properties(state.properties);
+  }
+  const bool idle = state.stream->is_idle();
+  gst_base_transform_set_passthrough(self, idle);
+  return std::exchange(state.idle, idle) != idle;
+}
+
+GstCaps *transform_caps(GstBaseTransform *self, GstPadDirection direction, GstCaps *caps, GstCaps *filter) {
+  const Owned<GstCaps> others = gstcl::other_side(kind_of(self).freedom, direction, caps);
+  return filter ? gst_caps_intersect_full(filter, others.get(), GST_CAPS_INTERSECT_FIRST) : gst_caps_ref(others.get());
+}
+
+GstCaps *fixate_caps(GstBaseTransform *self, GstPadDirection, GstCaps *caps, GstCaps *others) {
+  const Owned<GstCaps> offered(others);
+  const auto from = gstcl::VideoCaps::parse(gst_caps_get_structure(caps, 0));
+  return from ? gstcl::choose_caps(kind_of(self).freedom, *from, others).release() : gst_caps_new_empty();
+}
+
+gboolean accept_caps(GstBaseTransform *self, GstPadDirection direction, GstCaps *caps) {
+  return (!gst_caps_is_fixed(caps) || gstcl::VideoCaps::parse(gst_caps_get_structure(caps, 0))) &&
+         base_class()->accept_caps(self, direction, caps);
+}
+
+gboolean set_caps(GstBaseTransform *self, GstCaps *in_caps, GstCaps *out_caps) {
+  auto in = gstcl::VideoCaps::parse(gst_caps_get_structure(in_caps, 0));
+  auto out = gstcl::VideoCaps::parse(gst_caps_get_structure(out_caps, 0));
+  if (!state_of(self).stream || !in || !out || !gstcl::can_honour(kind_of(self).freedom, *in, *out)) return FALSE;
+  stream_of(self).set_caps(std::move(*in), std::move(*out));
+  update_properties(self);
+  return TRUE;
+}
+
+gboolean query(GstBaseTransform *self, GstPadDirection direction, GstQuery *query) {
+  const gchar *type = nullptr;
+  if (GST_QUERY_TYPE(query) == GST_QUERY_CONTEXT && gst_query_parse_context_type(query, &type) &&
+      g_str_equal(type, GST_CL_CONTEXT_TYPE)) {
+    State &state = state_of(self);
+    const std::lock_guard lock(state.mutex);
+    if (state.context) {
+      gst_query_set_context(query, gstcl::as_gst_context(state.context.get(), false).get());
+      return TRUE;
+    }
+  }
+  return base_class()->query(self, direction, query);
+}
+
+// Output always comes from the stream's own pool, so downstream's is neither started nor waited for.
+gboolean decide_allocation(GstBaseTransform *self, GstQuery *query) {
+  stream_of(self).note_downstream(query);
+  while (gst_query_get_n_allocation_pools(query) > 0) gst_query_remove_nth_allocation_pool(query, 0);
+  return TRUE;
+}
+
+gboolean propose_allocation(GstBaseTransform *self, GstQuery *, GstQuery *query) {
+  if (!state_of(self).stream) return FALSE;
+  if (!state_of(self).idle) return attempt(self, [&] { stream_of(self).propose_allocation(query); });
+  stream_of(self).note_forwarded_query();
+  return gst_pad_peer_query(self->srcpad, query);
+}
+
+void before_transform(GstBaseTransform *self, GstBuffer *buffer) {
+  if (self->segment.format == GST_FORMAT_TIME && GST_BUFFER_PTS_IS_VALID(buffer)) {
+    const GstClockTime time = gst_segment_to_stream_time(&self->segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer));
+    if (GST_CLOCK_TIME_IS_VALID(time)) gst_object_sync_values(GST_OBJECT(self), time);
+  }
+  if (update_properties(self)) {
+    gst_base_transform_reconfigure_src(self);
+    gst_base_transform_reconfigure_sink(self);
+  }
+}
+
+GstFlowReturn prepare_output_buffer(GstBaseTransform *self, GstBuffer *in, GstBuffer **out) {
+  if (!stream_of(self).has_caps()) return GST_FLOW_NOT_NEGOTIATED;
+  if (!attempt(self, [&] { *out = stream_of(self).output_for(in); })) return GST_FLOW_ERROR;
+  gst_base_transform_set_passthrough(self, *out == in);
+  return GST_FLOW_OK;
+}
+
+GstFlowReturn transform(GstBaseTransform *self, GstBuffer *in, GstBuffer *out) {
+  return attempt(self, [&] { stream_of(self).process(in, out); }) ? GST_FLOW_OK : GST_FLOW_ERROR;
+}
+
+void init_kind_class(gpointer klass, gpointer data) {
+  const auto &kind = *static_cast<const gstcl::ElementKind *>(data);
+  static_cast<GstClVideoElementClass *>(klass)->kind = &kind;
+  G_OBJECT_CLASS(klass)->set_property = set_property;
+  G_OBJECT_CLASS(klass)->get_property = get_property;
+  guint id = kFirstOwnProperty;
+  for (GParamSpec *spec : kind.properties()) g_object_class_install_property(G_OBJECT_CLASS(klass), id++, spec);
+
+  GstElementClass *const element = GST_ELEMENT_CLASS(klass);
+  gst_element_class_set_static_metadata(element, kind.long_name, kind.classification, kind.description,
+                                        "The gst-clvideo authors");
+  const Owned<GstCaps> caps = gstcl::template_caps(kind.freedom);
+  GST_MINI_OBJECT_FLAG_SET(caps.get(), GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+  gst_element_class_add_pad_template(element, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps.get()));
+  gst_element_class_add_pad_template(element, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps.get()));
+}
+
+void init_kind_instance(GTypeInstance *self, gpointer klass) {
+  guint count = 0;
+  g_autofree GParamSpec **specs = g_object_class_list_properties(G_OBJECT_CLASS(klass), &count);
+  for (GParamSpec *spec : std::span(specs, count))
+    if (spec->owner_type == G_TYPE_FROM_CLASS(klass)) state_of(self).properties.reset(spec);
+}
+
+}  // namespace
+
+static void gst_cl_video_element_init(GstClVideoElement *self) {
+  self->state = new State;
+  gst_base_transform_set_qos_enabled(&self->parent, TRUE);
+}
+
+static void gst_cl_video_element_class_init(GstClVideoElementClass *klass) {
+  GObjectClass *const object = G_OBJECT_CLASS(klass);
+  object->set_property = set_property;
+  object->get_property = get_property;
+  object->finalize = [](GObject *self) {
+    delete &state_of(self);
+    G_OBJECT_CLASS(base_class())->finalize(self);
+  };
+  g_object_class_install_property(
+      object, kDeviceProperty,
+      g_param_spec_string(
+          "device", "Device",
+          "The OpenCL device: auto (the pipeline's, else the best GPU, else the CPU), gpu, cpu, an "
+          "index or part of a name. GST_CL_DEVICE replaces the default",
+          "auto", static_cast<GParamFlags>(G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_READY)));
+  g_object_class_install_property(
+      object, kDeviceNameProperty,
+      g_param_spec_string("device-name", "Device name", "The OpenCL device in use, from PAUSED on", nullptr,
+                          static_cast<GParamFlags>(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS)));
+
+  GstBaseTransformClass &base = klass->parent;
+  base.start = start;
+  base.stop = stop;
+  base.transform_caps = transform_caps;
+  base.fixate_caps = fixate_caps;
+  base.accept_caps = accept_caps;
+  base.set_caps = set_caps;
+  base.query = query;
+  base.decide_allocation = decide_allocation;
+  base.propose_allocation = propose_allocation;
+  base.before_transform = before_transform;
+  base.prepare_output_buffer = prepare_output_buffer;
+  base.transform = transform;
+}
+
+bool gstcl::register_element(GstPlugin *plugin, const ElementKind &kind) {
+  GType type = g_type_from_name(kind.type_name);
+  if (!type) {
+    const GTypeInfo info{.class_size = sizeof(GstClVideoElementClass),
+                         .class_init = init_kind_class,
+                         .class_data = &kind,
+                         .instance_size = sizeof(GstClVideoElement),
+                         .instance_init = init_kind_instance};
+    type = g_type_register_static(gst_cl_video_element_get_type(), kind.type_name, &info, GTypeFlags{});
+  }
+  return gst_element_register(plugin, kind.name, GST_RANK_NONE, type);
+}

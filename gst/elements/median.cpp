@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "clcore/operations/median.hpp"
+
+#include "gst/element_kind.hpp"
+
+namespace gstcl {
+namespace {
+
+std::vector<GParamSpec *> properties() {
+  const clcore::MedianSettings defaults;
+  return {g_param_spec_int("radius", "Radius", "1 is a window of 3x3 and 7 one of 15x15; 0 passes frames through", 0,
+                           clcore::kMostMedianRadius, defaults.radius, kLiveProperty),
+          g_param_spec_boolean("luma-only", "Luma only", "Copy the chroma of YUV", defaults.luma_only, kLiveProperty)};
+}
+
+clcore::MedianSettings settings(const Job &job) {
+  return {g_value_get_int(job.properties.get("radius")), g_value_get_boolean(job.properties.get("luma-only")) != FALSE};
+}
+
+}  // namespace
+
+const ElementKind kMedian{
+    .name = "clmedian",
+    .type_name = "GstClMedian",
+    .long_name = "OpenCL median filter",
+    .classification = "Filter/Effect/Video",
+    .description = "Removes noise with the exact median of each component, in any format, on a GPU or the CPU",
+    .freedom = Freedom::kNone,
+    .properties = properties,
+    .is_idle = [](const Job &job) { return settings(job).radius == 0; },
+    .make_operation = [](const std::shared_ptr<clcore::Context> &context,
+                         const Job &job) { return clcore::make_median(context, job.in->format(), settings(job)); }};
+
+}  // namespace gstcl

@@ -1,0 +1,7 @@
+plugin_dir = meson.current_build_dir()
+clvideo_plugin = shared_library('gstclvideo', 'plugin.cpp',
+  cpp_args: ['-DPACKAGE="@0@"'.format(meson.project_name()), '-DVERSION="@0@"'.format(meson.project_version())],
+  dependencies: clvideo_dep,
+  install: true,
+  install_dir: get_option('libdir') / 'gstreamer-1.0',
+  install_rpath: '$ORIGIN/..')

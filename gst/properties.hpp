@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Elements declare their properties, and read them from a copy that is made once for each frame.
+#pragma once
+
+#include <gst/gst.h>
+
+#include <array>
+#include <initializer_list>
+#include <memory>
+#include <vector>
+
+namespace gstcl {
+
+// One set of values. A copy is cheap and never changes.
+class Properties {
+ public:
+  Properties();
+
+  void reset(GParamSpec *spec);
+  void set(const char *name, const GValue *value);
+  [[nodiscard]] const GValue *get(const char *name) const { return gst_structure_get_value(values_.get(), name); }
+
+  template <class Enum>
+  [[nodiscard]] Enum choice(const char *name) const {
+    return static_cast<Enum>(g_value_get_enum(get(name)));
+  }
+
+  // Throws unless the property holds three numbers.
+  [[nodiscard]] std::array<double, 3> triple(const char *name) const;
+
+  // True only of copies.
+  bool operator==(const Properties &) const = default;
+
+ private:
+  std::shared_ptr<GstStructure> values_;
+};
+
+inline constexpr auto kLiveProperty = static_cast<GParamFlags>(G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS |
+                                                               GST_PARAM_MUTABLE_PLAYING | GST_PARAM_CONTROLLABLE);
+
+struct Choice {
+  template <class Enum>
+  Choice(Enum value, const char *nick, const char *meaning) : entry{static_cast<gint>(value), meaning, nick} {}
+  GEnumValue entry;
+};
+
+// A live property of the enum type `type_name`, whose default is the first of `choices`.
+GParamSpec *choice_property(const char *name, const char *nick, const char *blurb, const char *type_name,
+                            std::initializer_list<Choice> choices);
+
+// Three numbers for R, G and B, each like `each`.
+GParamSpec *triple_property(const char *name, const char *nick, const char *blurb, GParamSpec *each);
+
+}  // namespace gstcl

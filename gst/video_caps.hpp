@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include <gst/video/video.h>
+
+#include <array>
+#include <memory>
+#include <optional>
+
+#include "clcore/video/encoding.hpp"
+
+namespace gstcl {
+
+inline constexpr int kLargestSide = 16384;
+
+// Fixed caps, read. GstVideoInfo will not do: it knows no array format, and drops a tag if another is missing.
+struct VideoCaps {
+  // None, with a line in the log, if they are not caps that we can honour.
+  static std::optional<VideoCaps> parse(const GstStructure *structure);
+
+  [[nodiscard]] const clcore::Format &format() const { return *encoding.format; }
+  // Whether the same bytes are the same picture under both.
+  [[nodiscard]] bool same_pixels(const VideoCaps &other) const;
+
+  std::shared_ptr<GstCaps> caps;
+  clcore::Encoding encoding;
+  int width = 0, height = 0, par_n = 1, par_d = 1;
+  GstVideoInterlaceMode interlacing = GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
+  GstVideoColorimetry stated{}, colorimetry{};  // As the caps have it, and with defaults for what they lack
+  GstVideoChromaSite chroma_site{};
+  // The layout of a frame that has no video meta
+  std::array<gsize, GST_VIDEO_MAX_PLANES> offset{};
+  std::array<int, GST_VIDEO_MAX_PLANES> stride{};
+  gsize size = 0;
+};
+
+}  // namespace gstcl
