@@ -52,7 +52,7 @@ Result parse_row(const std::vector<std::string> &cells) {
 std::string columns(const std::string &name, std::initializer_list<std::string> figures, const std::string &verdict,
                     const std::string &rest) {
   std::ostringstream line;
-  line << std::left << std::setw(54) << name << std::right;
+  line << std::left << std::setw(58) << name << std::right;
   for (const std::string &cell : figures) line << std::setw(8) << cell;
   line << "  " << std::left << std::setw(8) << verdict << rest << '\n';
   return line.str();

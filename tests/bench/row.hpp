@@ -70,7 +70,7 @@ struct Row {
   [[nodiscard]] std::string name() const;
   [[nodiscard]] bool stays_on_device() const { return interface >= Interface::kDevice; }
   // How many buffers every contender goes round. A pipeline's pool hands the same output out again.
-  [[nodiscard]] int input_count() const { return stays_on_device() ? 16 : 8; }
+  [[nodiscard]] int input_count() const { return first_frame ? 1 : stays_on_device() ? 16 : 8; }
   [[nodiscard]] int output_count() const;
 };
 
