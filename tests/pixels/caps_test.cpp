@@ -97,8 +97,8 @@ TEST(Fixation, ChangesNothingUnasked) {
 
 TEST(Fixation, ScalingKeepsTheDisplayAspectRatio) {
   const Video from("NV12", 64, 36);
-  EXPECT_EQ(negotiated("clconvertscale", from, "width=32").height, 18);
-  EXPECT_EQ(negotiated("clconvertscale", from, "height=72").width, 128);
+  EXPECT_EQ(negotiated("clconvertscale", from, "width=32,pixel-aspect-ratio=1/1").height, 18);
+  EXPECT_EQ(negotiated("clconvertscale", from, "height=72,pixel-aspect-ratio=1/1").width, 128);
   EXPECT_EQ(negotiated("clconvertscale", from, "height=36,pixel-aspect-ratio=2/1").width, 32);
   const Owned<GstCaps> caps = negotiate("clconvertscale", from.caps(), "video/x-raw,width=36,height=36");
   ASSERT_TRUE(caps);

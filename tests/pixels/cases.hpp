@@ -38,7 +38,7 @@ Video interlaced(Video video);
 struct Case {
   Operation operation;
   Video from, to;
-  std::string label = "";  // Tells apart cases with the same formats
+  std::string label = {};  // Tells apart cases with the same formats
 
   Picture input(Size size) const { return operation.test_picture(sized(from, size), seed() + size.width); }
   // The output for an input of this size: about two thirds of it if the operation resizes.

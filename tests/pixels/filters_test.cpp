@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // clmedian and clsobel.
-#include <algorithm>
 #include <cmath>
 
 #include "cases.hpp"
@@ -114,15 +113,19 @@ INSTANTIATE_TEST_SUITE_P(SobelSettings, Accuracy, testing::ValuesIn(sobel_settin
 
 TEST(Canny, FollowsAWeakEdgeAcrossTheWholeFrame) {
   const Size size = small_frames() ? Size{79, 23} : Size{1279, 721};
-  const auto edge_pixels = [&](bool bright_start) {
-    const Picture input = spiral(size.width, size.height, bright_start);
-    const std::vector<double> edges =
-        check(finding_edges({.mode = SobelMode::Canny}), input, input.video).planes[0].samples;
-    return std::count(edges.begin(), edges.end(), 255);
-  };
-  // The line takes about a sixth of the frame and has an edge on each side.
-  EXPECT_GT(edge_pixels(true), size.width * size.height / 5);
-  EXPECT_EQ(edge_pixels(false), 0);
+  const Operation canny = finding_edges({.mode = SobelMode::Canny});
+  const Picture faint = spiral(size.width, size.height, false), input = spiral(size.width, size.height, true);
+  EXPECT_TRUE(is_exact(check(canny, faint, faint.video), Picture(faint.video)));
+
+  const Plane edges = check(canny, input, input.video).planes[0];
+  for (int y = 0; y < size.height; y++) {
+    for (int x = 0; x < size.width; x++) {
+      if (input.planes[0].at(x, y) == 0) continue;
+      bool found = false;
+      for (int i = 0; i < 9; i++) found = found || edges.clamped_at(x + i % 3 - 1, y + i / 3 - 1) == 255;
+      ASSERT_TRUE(found) << "no edge beside the line at (" << x << ", " << y << ")";
+    }
+  }
 }
 
 }  // namespace

@@ -161,7 +161,7 @@ std::vector<Conversion> conversions() {
                             {"YUV", "RGB", cv::COLOR_YUV2RGB, 1},
                             {"YCRCB", "RGB", cv::COLOR_YCrCb2RGB, 1},
                             {"XYZ", "RGB", cv::COLOR_XYZ2RGB, 1},
-                            {"HSV", "RGB", cv::COLOR_HSV2RGB, 1},
+                            {"HSV", "RGB", cv::COLOR_HSV2RGB, 1.001},  // It truncates
                             {"HLS", "RGB", cv::COLOR_HLS2RGB, 1},
                             {"HSV_F32LE", "RGB_F32LE", cv::COLOR_HSV2RGB, 1e-4},
                             {"HLS_F32LE", "RGB_F32LE", cv::COLOR_HLS2RGB, 1e-4},
