@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Controls an OpenCL layer that sits between the ICD loader and the real driver. Every call is thread-safe.
+#pragma once
+
+#include <CL/cl.h>
+
+#include <chrono>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace layer {
+
+// Asks the loader for the layer. Call it before the process's first OpenCL call.
+void install();
+// False if the loader does not support layers.
+bool loaded();
+
+struct Fault {
+  std::string call;
+  int nth = 1;
+  cl_int code = CL_OUT_OF_RESOURCES;
+  // The call succeeds, but its command does no work and ends with `code`, as do those that depend on it or follow it
+  // in its queue.
+  bool late = false;
+};
+inline constexpr const char *kPlantedBuildLog = "planted.cl:1:1: error: the layer refuses this program";
+
+// Clears the call counts, and makes one call fail.
+void arm(const Fault &fault);
+bool fired();
+// Makes each kernel and transfer wait this long in its queue, which exposes a missing wait.
+void delay_commands(std::chrono::milliseconds delay);
+// Replaces every program with one that does nothing, so that many can be built cheaply.
+void hollow_out_programs();
+
+struct Device {
+  int platform = 0;
+  std::string name;
+  cl_device_type type = CL_DEVICE_TYPE_CPU;
+  cl_ulong memory = cl_ulong{1} << 32;
+};
+// Shows these devices instead of the real ones. The first real device does their work. A platform index that no
+// device has is a platform with no devices.
+void pretend(const std::vector<Device> &devices);
+
+// Undoes all of the above, and clears the counts and peaks below.
+void reset();
+
+using Counts = std::map<std::string, int>;
+// How often each function that can fail was called.
+Counts calls();
+// The objects that have not been released, by the function that made them.
+Counts live_objects();
+// The most bytes held in buffer objects at once.
+size_t peak_bytes();
+// How many CL_MEM_USE_HOST_PTR buffers were made over the bytes of a live one, which OpenCL leaves undefined.
+int host_overlaps();
+
+}  // namespace layer

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "pretend.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <mutex>
+
+#include "layer.hpp"
+
+namespace layer {
+namespace {
+
+struct Stage {
+  std::mutex mutex;
+  cl_icd_dispatch driver{};
+  cl_platform_id real_platform = nullptr;
+  cl_device_id real_device = nullptr;
+  // A handle is the address of an entry. None is reused, so a context kept from an earlier list cannot match.
+  std::deque<Device> devices;
+  std::vector<const Device *> shown;
+  char platforms[8]{};
+
+  cl_platform_id platform(int index) { return reinterpret_cast<cl_platform_id>(&platforms[index]); }
+  const Device *find(cl_device_id id) {
+    const std::lock_guard lock(mutex);
+    for (const Device &device : devices) {
+      if (static_cast<const void *>(&device) == id) return &device;
+    }
+    return nullptr;
+  }
+  std::vector<const Device *> cast() {
+    const std::lock_guard lock(mutex);
+    return shown;
+  }
+};
+
+Stage &stage() {
+  static auto *const instance = new Stage;  // Never destroyed: drivers are still called during exit.
+  return *instance;
+}
+
+template <class Handle>
+cl_int list(const std::vector<Handle> &found, cl_uint room, Handle *handles, cl_uint *count) {
+  if (handles) std::copy_n(found.begin(), std::min<size_t>(room, found.size()), handles);
+  if (count) *count = found.size();
+  return CL_SUCCESS;
+}
+
+cl_int get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count) {
+  const auto cast = stage().cast();
+  if (cast.empty()) return stage().driver.clGetPlatformIDs(room, platforms, count);
+  std::vector<cl_platform_id> found;
+  for (int index = 0; index <= cast.back()->platform; ++index) found.push_back(stage().platform(index));
+  return list(found, room, platforms, count);
+}
+
+cl_int get_devices(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices, cl_uint *count) {
+  if (to_real(platform) == platform) return stage().driver.clGetDeviceIDs(platform, type, room, devices, count);
+  std::vector<cl_device_id> found;
+  for (const Device *device : stage().cast()) {
+    if (stage().platform(device->platform) != platform || !(device->type & type)) continue;
+    found.push_back(reinterpret_cast<cl_device_id>(const_cast<Device *>(device)));
+  }
+  list(found, room, devices, count);
+  return found.empty() ? CL_DEVICE_NOT_FOUND : CL_SUCCESS;
+}
+
+cl_int get_device_info(cl_device_id id, cl_device_info name, size_t size, void *value, size_t *size_ret) {
+  const auto reply = [&](std::string_view bytes) { return answer(bytes, size, value, size_ret); };
+  if (const Device *device = stage().find(id)) {
+    switch (name) {
+      case CL_DEVICE_NAME: return reply(with_terminator(device->name.c_str()));
+      case CL_DEVICE_TYPE: return reply(bytes_of(device->type));
+      case CL_DEVICE_PLATFORM: return reply(bytes_of<void *>(stage().platform(device->platform)));
+      case CL_DEVICE_HOST_UNIFIED_MEMORY: return reply(bytes_of<cl_bool>(device->type == CL_DEVICE_TYPE_CPU));
+      case CL_DEVICE_GLOBAL_MEM_SIZE: return reply(bytes_of(device->memory));
+      case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return reply(bytes_of(device->memory / 4));
+      default: break;
+    }
+  }
+  return stage().driver.clGetDeviceInfo(to_real(id), name, size, value, size_ret);
+}
+
+void find_real_device() {
+  Stage &s = stage();
+  cl_uint count = 0;
+  clGetPlatformIDs(0, nullptr, &count);  // Through the loader, so that it has set the layer up.
+  std::vector<cl_platform_id> platforms(count);
+  s.driver.clGetPlatformIDs(count, platforms.data(), nullptr);
+  for (cl_platform_id platform : platforms) {
+    s.real_platform = platform;
+    if (s.driver.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &s.real_device, nullptr) == CL_SUCCESS) return;
+  }
+}
+
+}  // namespace
+
+void add_pretend_devices(cl_icd_dispatch &table) {
+  stage().driver = table;
+  table.clGetPlatformIDs = get_platforms;
+  table.clGetDeviceIDs = get_devices;
+  table.clGetDeviceInfo = get_device_info;
+}
+
+void pretend(const std::vector<Device> &devices) {
+  if (!devices.empty() && !stage().real_device) find_real_device();
+  const std::lock_guard lock(stage().mutex);
+  stage().shown.clear();
+  for (const Device &device : devices) stage().shown.push_back(&stage().devices.emplace_back(device));
+}
+
+cl_platform_id to_real(cl_platform_id platform) {
+  for (char &made_up : stage().platforms) {
+    if (static_cast<void *>(&made_up) == platform) return stage().real_platform;
+  }
+  return platform;
+}
+
+cl_device_id to_real(cl_device_id device) { return stage().find(device) ? stage().real_device : device; }
+
+const cl_device_id *to_real(const cl_device_id *devices) {
+  return devices && stage().find(*devices) ? &stage().real_device : devices;
+}
+
+const cl_context_properties *to_real(const cl_context_properties *properties) {
+  return stage().cast().empty() ? properties : nullptr;
+}
+
+cl_int answer(std::string_view bytes, size_t size, void *value, size_t *size_ret) {
+  if (value && size < bytes.size()) return CL_INVALID_VALUE;
+  if (value) bytes.copy(static_cast<char *>(value), bytes.size());
+  if (size_ret) *size_ret = bytes.size();
+  return CL_SUCCESS;
+}
+
+}  // namespace layer
