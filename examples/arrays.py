@@ -18,7 +18,7 @@ Box = tuple[int, ...]  # x, y, width, height
 def samples(video: Path, conversion: str) -> Iterator[Any]:
     """Yields a Gst.Sample for each frame of `video`, after the elements in `conversion`."""
     Gst.init(None)
-    pipeline = Gst.parse_launch("uridecodebin name=source caps=video/x-raw expose-all-streams=false"
+    pipeline = Gst.parse_launch("uridecodebin name=source caps=video/x-raw(ANY) expose-all-streams=false"
                                 f" ! {conversion} ! appsink name=sink sync=false max-buffers=2")
     pipeline.get_by_name("source").props.uri = video.resolve().as_uri()
     sink = pipeline.get_by_name("sink")

@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <cstdio>
 #include <filesystem>
 #include <stdexcept>
 #include <string>
@@ -31,8 +32,12 @@ void set_property(GstElement *pipeline, const char *name, const std::string &val
 
 void count_frames(GstElement *element) {
   g_autoptr(GstPad) pad = gst_element_get_static_pad(element, "src");
-  const auto count = [](GstPad *, GstPadProbeInfo *, gpointer) {
+  const auto count = [](GstPad *, GstPadProbeInfo *info, gpointer) {
     ++frames;
+    if (!GST_BUFFER_DURATION_IS_VALID(info->data)) {  // A still picture, which would make a file of no length
+      info->data = gst_buffer_make_writable(GST_BUFFER(info->data));
+      GST_BUFFER_DURATION(info->data) = GST_SECOND / 25;
+    }
     return GST_PAD_PROBE_OK;
   };
   gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_BUFFER, count, nullptr, nullptr);
@@ -40,11 +45,12 @@ void count_frames(GstElement *element) {
 
 void show_progress(GstElement *element) {
   gint64 position = 0, duration = 0;
-  if (!gst_element_query_position(element, GST_FORMAT_TIME, &position)) return;
-  g_print("%d frames, %.1f s", frames.load(), double(position) / GST_SECOND);
+  if (frames == 0 || !gst_element_query_position(element, GST_FORMAT_TIME, &position)) return;
+  std::printf("%d frames, %.1f s", frames.load(), double(position) / GST_SECOND);
   if (gst_element_query_duration(element, GST_FORMAT_TIME, &duration) && duration > 0)
-    g_print(", %.0f%%", 100.0 * position / duration);
-  g_print(" \r");
+    std::printf(", %.0f%%", 100.0 * position / duration);
+  std::printf(" \r");
+  std::fflush(stdout);
 }
 
 // Returns the message that ends the stream: EOS or the first error.
@@ -63,9 +69,10 @@ void transcode(const char *input, const char *output, const std::string &filters
   if (fs::exists(output) && fs::exists(input) && fs::equivalent(input, output))
     throw std::runtime_error("the output would overwrite it");
 
+  // videoconvert passes frames through, unless they are in a format that the filters lack, such as DV's 4:1:1.
   // H.264 wants an even size, and x264 at least 16 pixels. videoflip turns a phone's video upright.
   const std::string description =
-      "uridecodebin name=source caps=video/x-raw expose-all-streams=false ! queue ! " + filters +
+      "uridecodebin name=source caps=video/x-raw(ANY) expose-all-streams=false ! queue ! videoconvert ! " + filters +
       " ! clconvertscale name=last ! video/x-raw,format=I420,width=[16,16384,2],height=[16,16384,2]"
       " ! videoflip video-direction=auto ! queue ! x264enc speed-preset=veryfast pass=qual quantizer=23 bitrate=50000"
       " ! mp4mux ! filesink name=sink";
@@ -87,10 +94,13 @@ void transcode(const char *input, const char *output, const std::string &filters
 
   if (GST_MESSAGE_TYPE(ending) == GST_MESSAGE_ERROR) gst_message_parse_error(ending, &error, nullptr);
   if (frames == 0 && fs::is_regular_file(output) && (!error || fs::is_empty(output))) fs::remove(output);
+  if (g_error_matches(error, GST_CORE_ERROR, GST_CORE_ERROR_MISSING_PLUGIN))
+    throw std::runtime_error("it has no video that the installed GStreamer plugins can decode");
   if (error) throw std::runtime_error(error->message);
   if (frames == 0) throw std::runtime_error("it has no video frames");
-  g_print("Speed:  %d frames in %.2f s, %.1f a second, with start-up, decoding and encoding\nDevice: %s\nResult: %s\n",
-          frames.load(), seconds, frames / seconds, device, output);
+  std::printf(
+      "Speed:  %d frames in %.2f s, %.1f a second, with start-up, decoding and encoding\nDevice: %s\nResult: %s\n",
+      frames.load(), seconds, frames / seconds, device, output);
 }
 
 }  // namespace
@@ -98,14 +108,14 @@ void transcode(const char *input, const char *output, const std::string &filters
 int main(int argc, char **argv) {
   gst_init(nullptr, nullptr);
   if (argc < 3 || argc > 4) {
-    g_printerr("usage: transcode FILE|URI|CAMERA OUTPUT.mp4 [FILTERS]\n");
+    std::fprintf(stderr, "usage: transcode FILE|URI|CAMERA OUTPUT.mp4 [FILTERS]\n");
     return 2;
   }
   std::signal(SIGINT, [](int) { interrupted = true; });
   try {
     transcode(argv[1], argv[2], argc == 4 ? argv[3] : "clmedian");
   } catch (const std::exception &error) {
-    g_printerr("error: cannot transcode '%s': %s\n", argv[1], error.what());
+    std::fprintf(stderr, "error: cannot transcode '%s': %s\n", argv[1], error.what());
     return 1;
   }
 }

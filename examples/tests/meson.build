@@ -20,9 +20,12 @@ examples_env = environment({
 })
 examples_env.prepend('PYTHONPATH', meson.current_source_dir() / '..')
 examples_env.prepend('PKG_CONFIG_PATH', meson.global_build_root() / 'meson-uninstalled')
-examples_env.prepend('LD_LIBRARY_PATH', plugin_dir / '..')
+examples_env.prepend('CPATH', meson.project_source_root() / 'gst/include')
+foreach variable : ['LIBRARY_PATH', 'LD_LIBRARY_PATH']
+  examples_env.prepend(variable, plugin_dir / '..')
+endforeach
 
 foreach name, suites : {'own_kernel': ['small'], 'transcode': [], 'arrays': [], 'recipes': []}
-  test('example-' + name.replace('_', '-'), python, args: files('test_' + name + '.py'), env: examples_env,
-    depends: [own_kernel, transcode, clvideo_plugin], suite: ['examples'] + suites, timeout: 300)
+  test('example-' + name.replace('_', '-'), python, args: [files('test_' + name + '.py'), '-v'],
+    env: examples_env, depends: [own_kernel, transcode, clvideo_plugin], suite: ['examples'] + suites, timeout: 300)
 endforeach

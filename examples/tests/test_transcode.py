@@ -50,7 +50,7 @@ class Transcode(ExampleTest):
 
     def test_a_live_source_shows_progress_and_ctrl_c_finishes_the_file(self) -> None:
         self.require("testsrcbin")
-        command = [str(TRANSCODE), "testbin://video,is-live=true,caps=[video/x-raw,format=I420]", "out.mp4"]
+        command = [str(TRANSCODE), "testbin://video,is-live=true", "out.mp4"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
             assert process.stdout
             next(line for line in process.stdout if re.match(r"[1-9]\d* frames, [\d.]+ s", line))
