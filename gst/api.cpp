@@ -35,7 +35,8 @@ bool is_context(GstClContext *context) { return GST_IS_CL_CONTEXT(context) && gs
 GstPadProbeReturn ask_for_device_frames(GstPad *, GstPadProbeInfo *info, gpointer) {
   GstQuery *const query = GST_PAD_PROBE_INFO_QUERY(info);
   if (GST_QUERY_TYPE(query) != GST_QUERY_ALLOCATION) return GST_PAD_PROBE_OK;
-  gst_query_add_allocation_meta(query, gstcl::device_frames_api(), nullptr);
+  const gstcl::Owned<GstStructure> demand(gst_structure_new_empty("required"));
+  gst_query_add_allocation_meta(query, gstcl::device_frames_api(), demand.get());
   return GST_PAD_PROBE_HANDLED;
 }
 
@@ -85,6 +86,7 @@ void gst_cl_element_set_context(GstElement *element, GstClContext *context) {
 
 GstClContext *gst_cl_element_get_context(GstElement *element) {
   g_return_val_if_fail(GST_IS_ELEMENT(element), nullptr);
+  if (auto in_use = gstcl::context_in_use(element)) return in_use.release();
   return gstcl::context_of(element).release();
 }
 
@@ -98,10 +100,10 @@ void gst_cl_pad_keep_on_device(GstPad *pad) {
 gboolean gst_cl_buffer_get_frame(GstBuffer *buffer, const GstCaps *caps, GstClContext *context, GstClFrame *frame,
                                  GError **error) {
   g_return_val_if_fail(GST_IS_BUFFER(buffer), FALSE);
-  g_return_val_if_fail(GST_IS_CAPS(caps) && gst_caps_is_fixed(caps), FALSE);
+  g_return_val_if_fail(GST_IS_CAPS(caps), FALSE);
   g_return_val_if_fail(is_context(context) && frame, FALSE);
   return or_error(error, [&]() -> gboolean {
-    const auto video = gstcl::VideoCaps::parse(gst_caps_get_structure(caps, 0));
+    const auto video = gstcl::VideoCaps::parse(caps);
     if (!video) throw Error(Error::Kind::kBadFrame, "The caps are not those of a frame that the elements take");
     const Error foreign(Error::Kind::kBadFrame, "The buffer is not one piece of device memory in this context");
     const gstcl::BoundFrame bound(buffer, gstcl::BufferLayout(buffer, *video), gstcl::core_of(context),

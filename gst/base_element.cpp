@@ -85,6 +85,8 @@ void get_property(GObject *self, guint id, GValue *value, GParamSpec *spec) {
 }
 
 gboolean start(GstBaseTransform *self) {
+  // In a playing pipeline the sink pad is open already, and its first event must wait for the device.
+  g_autoptr(GRecMutexLocker) streaming = g_rec_mutex_locker_new(GST_PAD_GET_STREAM_LOCK(self->sinkpad));
   return attempt(self, [&] {
     State &state = state_of(self);
     std::unique_lock lock(state.mutex);
@@ -116,7 +118,6 @@ bool update_properties(GstBaseTransform *self) {
     state.stream->set_properties(state.properties);
   }
   const bool idle = state.stream->is_idle();
-  gst_base_transform_set_passthrough(self, idle);
   return std::exchange(state.idle, idle) != idle;
 }
 
@@ -126,19 +127,22 @@ GstCaps *transform_caps(GstBaseTransform *self, GstPadDirection direction, GstCa
 }
 
 GstCaps *fixate_caps(GstBaseTransform *self, GstPadDirection, GstCaps *caps, GstCaps *others) {
+  // Each negotiation comes here. While this flag is set, the base class would not go on to ask what downstream can
+  // take.
+  gst_base_transform_set_passthrough(self, FALSE);
   const Owned<GstCaps> offered(others);
-  const auto from = gstcl::VideoCaps::parse(gst_caps_get_structure(caps, 0));
+  const auto from = gstcl::VideoCaps::parse(caps);
   return from ? gstcl::choose_caps(kind_of(self).freedom, *from, others).release() : gst_caps_new_empty();
 }
 
 gboolean accept_caps(GstBaseTransform *self, GstPadDirection direction, GstCaps *caps) {
-  return (!gst_caps_is_fixed(caps) || gstcl::VideoCaps::parse(gst_caps_get_structure(caps, 0))) &&
+  return (!gst_caps_is_fixed(caps) || gstcl::VideoCaps::parse(caps)) &&
          base_class()->accept_caps(self, direction, caps);
 }
 
 gboolean set_caps(GstBaseTransform *self, GstCaps *in_caps, GstCaps *out_caps) {
-  auto in = gstcl::VideoCaps::parse(gst_caps_get_structure(in_caps, 0));
-  auto out = gstcl::VideoCaps::parse(gst_caps_get_structure(out_caps, 0));
+  auto in = gstcl::VideoCaps::parse(in_caps);
+  auto out = gstcl::VideoCaps::parse(out_caps);
   if (!state_of(self).stream || !in || !out || !gstcl::can_honour(kind_of(self).freedom, *in, *out)) return FALSE;
   stream_of(self).set_caps(std::move(*in), std::move(*out));
   update_properties(self);
@@ -149,10 +153,8 @@ gboolean query(GstBaseTransform *self, GstPadDirection direction, GstQuery *quer
   const gchar *type = nullptr;
   if (GST_QUERY_TYPE(query) == GST_QUERY_CONTEXT && gst_query_parse_context_type(query, &type) &&
       g_str_equal(type, GST_CL_CONTEXT_TYPE)) {
-    State &state = state_of(self);
-    const std::lock_guard lock(state.mutex);
-    if (state.context) {
-      gst_query_set_context(query, gstcl::as_gst_context(state.context.get(), false).get());
+    if (const auto context = gstcl::context_in_use(GST_ELEMENT(self))) {
+      gst_query_set_context(query, gstcl::as_gst_context(context.get(), false).get());
       return TRUE;
     }
   }
@@ -168,9 +170,8 @@ gboolean decide_allocation(GstBaseTransform *self, GstQuery *query) {
 
 gboolean propose_allocation(GstBaseTransform *self, GstQuery *, GstQuery *query) {
   if (!state_of(self).stream) return FALSE;
-  if (!state_of(self).idle) return attempt(self, [&] { stream_of(self).propose_allocation(query); });
-  stream_of(self).note_forwarded_query();
-  return gst_pad_peer_query(self->srcpad, query);
+  if (state_of(self).idle && !stream_of(self).must_deliver_to_device()) return gst_pad_peer_query(self->srcpad, query);
+  return attempt(self, [&] { stream_of(self).propose_allocation(query); });
 }
 
 void before_transform(GstBaseTransform *self, GstBuffer *buffer) {
@@ -178,14 +179,14 @@ void before_transform(GstBaseTransform *self, GstBuffer *buffer) {
     const GstClockTime time = gst_segment_to_stream_time(&self->segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer));
     if (GST_CLOCK_TIME_IS_VALID(time)) gst_object_sync_values(GST_OBJECT(self), time);
   }
-  if (update_properties(self)) {
+  if (state_of(self).stream && update_properties(self)) {
     gst_base_transform_reconfigure_src(self);
     gst_base_transform_reconfigure_sink(self);
   }
 }
 
 GstFlowReturn prepare_output_buffer(GstBaseTransform *self, GstBuffer *in, GstBuffer **out) {
-  if (!stream_of(self).has_caps()) return GST_FLOW_NOT_NEGOTIATED;
+  if (!state_of(self).stream || !stream_of(self).has_caps()) return GST_FLOW_NOT_NEGOTIATED;
   if (!attempt(self, [&] { *out = stream_of(self).output_for(in); })) return GST_FLOW_ERROR;
   gst_base_transform_set_passthrough(self, *out == in);
   return GST_FLOW_OK;
@@ -259,6 +260,13 @@ static void gst_cl_video_element_class_init(GstClVideoElementClass *klass) {
   base.before_transform = before_transform;
   base.prepare_output_buffer = prepare_output_buffer;
   base.transform = transform;
+}
+
+Owned<GstClContext> gstcl::context_in_use(GstElement *element) {
+  if (!G_TYPE_CHECK_INSTANCE_TYPE(element, gst_cl_video_element_get_type())) return nullptr;
+  State &state = state_of(element);
+  const std::lock_guard lock(state.mutex);
+  return Owned<GstClContext>(state.context ? GST_CL_CONTEXT(gst_object_ref(state.context.get())) : nullptr);
 }
 
 bool gstcl::register_element(GstPlugin *plugin, const ElementKind &kind) {

@@ -24,6 +24,9 @@ Owned<GstContext> as_gst_context(GstClContext *context, bool persistent);
 // The context that was last set on `element`, or null.
 Owned<GstClContext> context_of(GstElement *element);
 
+// The context that `element` is working in, or null unless it is one of ours and has started.
+Owned<GstClContext> context_in_use(GstElement *element);
+
 // Finds a context for a device that `request` allows: the element's own, a neighbour's, the application's, or else a
 // new one, which it announces. Throws if there is no such device.
 Owned<GstClContext> find_context(GstElement *element, const std::string &request);

@@ -122,8 +122,9 @@ Owned<GstBufferPool> new_pool(const std::shared_ptr<clcore::Context> &context, c
 }
 
 GType device_frames_api() {
-  static const gchar *no_tags[] = {nullptr};
-  static const GType api = gst_meta_api_type_register("GstClDeviceFramesAPI", no_tags);
+  // With this tag, elements that work on the CPU do not pass it upstream.
+  static const gchar *tags[] = {GST_META_TAG_MEMORY_STR, nullptr};
+  static const GType api = gst_meta_api_type_register("GstClDeviceFramesAPI", tags);
   return api;
 }
 

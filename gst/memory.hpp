@@ -20,6 +20,7 @@ std::shared_ptr<clcore::Memory> core_of(GstMemory *memory, const std::shared_ptr
 Owned<GstBufferPool> new_pool(const std::shared_ptr<clcore::Context> &context, const VideoCaps &video);
 
 // A meta API with no meta. It is in an allocation query's answer if every branch wants its frames on the device.
+// It has parameters if a branch cannot take any others.
 GType device_frames_api();
 
 }  // namespace gstcl

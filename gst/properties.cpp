@@ -32,6 +32,10 @@ std::array<double, 3> Properties::triple(const char *name) const {
   return {at(0), at(1), at(2)};
 }
 
+bool Properties::is_all(const char *name, double number) const {
+  return gst_value_array_get_size(get(name)) == 3 && triple(name) == std::array{number, number, number};
+}
+
 GParamSpec *triple_property(const char *name, const char *nick, const char *blurb, GParamSpec *each) {
   return gst_param_spec_array(name, nick, blurb, each,
                               static_cast<GParamFlags>(kLiveProperty & ~GST_PARAM_CONTROLLABLE));

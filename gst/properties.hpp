@@ -28,6 +28,8 @@ class Properties {
   // Throws unless the property holds three numbers.
   [[nodiscard]] std::array<double, 3> triple(const char *name) const;
 
+  [[nodiscard]] bool is_all(const char *name, double number) const;
+
   // True only of copies.
   bool operator==(const Properties &) const = default;
 

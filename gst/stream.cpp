@@ -22,7 +22,7 @@ void Stream::set_caps(VideoCaps in, VideoCaps out) {
   job_.crop = {{0, in.width}, {0, in.height}};
   job_.in = std::make_shared<VideoCaps>(std::move(in));
   job_.out = std::make_shared<VideoCaps>(std::move(out));
-  downstream_reads_video_meta_ = downstream_is_on_device_ = false;
+  downstream_reads_video_meta_ = downstream_is_on_device_ = application_wants_device_ = false;
 }
 
 bool Stream::is_idle() const {
@@ -34,7 +34,11 @@ bool Stream::is_idle() const {
 
 void Stream::note_downstream(GstQuery *query) {
   downstream_reads_video_meta_ = gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
-  downstream_is_on_device_ = gst_query_find_allocation_meta(query, device_frames_api(), nullptr);
+  guint index = 0;
+  downstream_is_on_device_ = gst_query_find_allocation_meta(query, device_frames_api(), &index);
+  const GstStructure *demand = nullptr;
+  if (downstream_is_on_device_) gst_query_parse_nth_allocation_meta(query, index, &demand);
+  application_wants_device_ = demand != nullptr;
 }
 
 void Stream::propose_allocation(GstQuery *query) const {
@@ -45,7 +49,7 @@ void Stream::propose_allocation(GstQuery *query) const {
   GstCaps *caps = nullptr;
   gboolean wants_pool = FALSE;
   gst_query_parse_allocation(query, &caps, &wants_pool);
-  const auto video = caps && gst_caps_is_fixed(caps) ? VideoCaps::parse(gst_caps_get_structure(caps, 0)) : std::nullopt;
+  const auto video = VideoCaps::parse(caps);
   if (!video) return;
   try {
     const Owned<GstBufferPool> pool = new_pool(context_, *video);
@@ -63,7 +67,9 @@ GstBuffer *Stream::output_for(GstBuffer *in) {
   job_.crop = layout.crop;
   job_.interlaced = layout.interlaced;
   const bool is_whole = layout.crop == clcore::Rect{{0, job_.in->width}, {0, job_.in->height}};
-  if (is_whole && (layout.is_default || downstream_reads_video_meta_) && is_idle()) return in;
+  const bool is_readable = layout.is_default || downstream_reads_video_meta_;
+  const bool is_in_place = !application_wants_device_ || core_of(gst_buffer_peek_memory(in, 0), context_);
+  if (is_whole && is_readable && is_in_place && is_idle()) return in;
 
   if (!pool_) {
     pool_ = new_pool(context_, *job_.out);

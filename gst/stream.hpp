@@ -22,8 +22,7 @@ class Stream {
 
   // Reads what downstream answered to our allocation query.
   void note_downstream(GstQuery *query);
-  // Upstream now has downstream's own answer, so it is for upstream to heed it.
-  void note_forwarded_query() { downstream_reads_video_meta_ = true; }
+  [[nodiscard]] bool must_deliver_to_device() const { return application_wants_device_; }
   void propose_allocation(GstQuery *query) const;
 
   // Returns `in` itself if it can go on as it is, and otherwise an unwritten buffer for process().
@@ -42,7 +41,7 @@ class Stream {
   BufferLayout input_layout_;  // From output_for() to process()
   std::unique_ptr<clcore::Operation> operation_;
   Owned<GstBufferPool> pool_;
-  bool downstream_reads_video_meta_ = false, downstream_is_on_device_ = false;
+  bool downstream_reads_video_meta_ = false, downstream_is_on_device_ = false, application_wants_device_ = false;
 };
 
 }  // namespace gstcl

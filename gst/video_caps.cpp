@@ -85,6 +85,10 @@ std::optional<VideoCaps> VideoCaps::parse(const GstStructure *structure) {
   return video;
 }
 
+std::optional<VideoCaps> VideoCaps::parse(const GstCaps *caps) {
+  return caps && gst_caps_is_fixed(caps) ? parse(gst_caps_get_structure(caps, 0)) : std::nullopt;
+}
+
 bool VideoCaps::same_pixels(const VideoCaps &other) const {
   clcore::Encoding others = other.encoding;
   others.linear_light = encoding.linear_light;  // It is never converted within a format.

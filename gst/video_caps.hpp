@@ -17,6 +17,7 @@ inline constexpr int kLargestSide = 16384;
 struct VideoCaps {
   // None, with a line in the log, if they are not caps that we can honour.
   static std::optional<VideoCaps> parse(const GstStructure *structure);
+  static std::optional<VideoCaps> parse(const GstCaps *caps);
 
   [[nodiscard]] const clcore::Format &format() const { return *encoding.format; }
   // Whether the same bytes are the same picture under both.

@@ -10,13 +10,21 @@
 #define STRONG_NODE 0u
 #define PARENT(node) (extras.scratch + ((node)-1))
 
+#if CLANG_VECTORS
+#define READ(link) __atomic_load_n(link, __ATOMIC_RELAXED)
+#define SHORTEN(link, ancestor) __atomic_store_n(link, ancestor, __ATOMIC_RELAXED)
+#else
+#define READ(link) atomic_or(link, 0u)
+#define SHORTEN atomic_min
+#endif
+
 INLINE uint node_at(const Frame frame, const int x, const int y) { return (uint)y * frame.width + x + 1; }
 
 INLINE uint root_of(const Extras extras, uint node) {
   for (uint child = STRONG_NODE; node != STRONG_NODE;) {
-    const uint parent = atomic_or(PARENT(node), 0u);
+    const uint parent = READ(PARENT(node));
     if (parent == node) break;
-    if (child != STRONG_NODE) atomic_min(PARENT(child), parent);  // Halves the path for the next search.
+    if (child != STRONG_NODE) SHORTEN(PARENT(child), parent);  // Halves the path for the next search.
     child = node;
     node = parent;
   }
@@ -34,16 +42,19 @@ INLINE void unite(const Extras extras, uint one, uint other) {
 
 // Bit i is set if lane i holds a weak pixel of the frame.
 INLINE uint weak_lanes(const vu classes, const Frame frame, const int x, const int y) {
-  const vu bits = classes == WEAK ? (vu)1 << AS_UINT(LANE_NUMBERS) : 0;
-#if LANES == 16
-  const uint4 folded = (bits.lo | bits.hi).lo | (bits.lo | bits.hi).hi;
+  const wide_uint bits = WIDENED(classes & (vu)WEAK) << WIDENED(LANE_NUMBERS);
+#define FOLD(halves) ((halves).lo | (halves).hi)
+#if LANES == 32
+  const uint4 folded = FOLD(FOLD(FOLD(bits)));
+#elif LANES == 16
+  const uint4 folded = FOLD(FOLD(bits));
 #elif LANES == 8
-  const uint4 folded = bits.lo | bits.hi;
+  const uint4 folded = FOLD(bits);
 #else
   const uint4 folded = bits;
 #endif
   const int count = y < frame.height ? MIN(frame.width - x, STEP) : 0;
-  return ((folded.lo | folded.hi).lo | (folded.lo | folded.hi).hi) & ((1u << count) - 1);
+  return FOLD(FOLD(folded)) & (uint)((1ul << count) - 1);
 }
 
 #define FOR_EACH_LANE(i, lanes) for (uint rest = lanes, i; i = 31 - clz(rest), rest != 0; rest ^= 1u << i)
@@ -52,11 +63,11 @@ INLINE uint weak_lanes(const vu classes, const Frame frame, const int x, const i
 // OpenCV's. The nine strengths are in reading order.
 INLINE vu thin(const Extras extras, const vf gx, const vf gy, const vf nw, const vf n, const vf ne, const vf w,
                const vf centre, const vf e, const vf sw, const vf s, const vf se) {
-  const vf across = absolute(gx), down = absolute(gy), bound = across * (13573 / 32768.0f);
-  const vi level = down<bound, upright = down - 2.0f * across> bound, rising = AS_INT(gx) ^ AS_INT(gy);
+  const vf across = absolute(gx), down = absolute(gy), bound = fraction_of(across, 13573);
+  const vi level = down <= bound, upright = down - across - across > bound, rising = AS_INT(gx) ^ AS_INT(gy);
   const vf before = level ? w : upright ? n : rising ? ne : nw;
   const vf after = level ? e : upright ? s : rising ? sw : se;
-  const vi peak = (centre > at_least(before, LOW_THRESHOLD)) & (level | upright ? centre >= after : centre > after);
+  const vi peak = (centre > at_least(before, (vf)LOW_THRESHOLD)) & (level | upright ? centre >= after : centre > after);
   return peak ? (centre > HIGH_THRESHOLD ? (vu)STRONG : (vu)WEAK) : (vu)0;
 }
 
@@ -89,6 +100,7 @@ INLINE void join_weak(const vu classes, const Frame map, const Extras extras, co
   }
 }
 
+#if !FIXED_POINT
 INLINE vf joined_edges(const vu classes, const Frame map, const Extras extras, const int x, const int y) {
   uint kept = 0;
   FOR_EACH_LANE(i, weak_lanes(classes, map, x, y)) {
@@ -96,3 +108,4 @@ INLINE vf joined_edges(const vu classes, const Frame map, const Extras extras, c
   }
   return (classes == STRONG) | (((vu)kept >> AS_UINT(LANE_NUMBERS) & 1) != 0) ? (vf)1.0f : 0.0f;
 }
+#endif

@@ -16,7 +16,9 @@ INLINE vf largest(const Pixel p) { return at_least(at_least(p.a, p.b), p.c); }
 INLINE vf smallest(const Pixel p) { return at_most(at_most(p.a, p.b), p.c); }
 
 // Both quotients are 0 for a grey, whose spread is.
-INLINE vf quotient(const vf dividend, const vf divisor) { return dividend / at_least(divisor, 1e-30f); }
+INLINE vf quotient(const vf dividend, const vf divisor) {
+  return SIMD ? dividend / (divisor + 1e-30f) : native_divide(dividend, divisor + 1e-30f);
+}
 
 INLINE vf hue_of(const Pixel p, const vf top, const vf spread) {
   const vi red = top == p.a, green = top == p.b;
@@ -37,9 +39,6 @@ INLINE Pixel make_hls(const Pixel p) {
 }
 
 INLINE Pixel wrap_hue(const Pixel p) { return pixel(p.a - floor(p.a), p.b, p.c, p.alpha); }
-INLINE Pixel close_hue(const Pixel p, const float full_turn) {
-  return pixel(p.a >= full_turn ? 0.0f : p.a, p.b, p.c, p.alpha);
-}
 
 INLINE Pixel from_hue(const Pixel p, const vf top, const vf spread) {
   const vf sixths = wrap_hue(p).a * 6.0f;

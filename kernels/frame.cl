@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
   global uchar *first_row;
   int stride, rows, row_bytes;
+  int rows_ahead;  // From a row in use to the one that will take its place
 } Plane;
 
 typedef struct {
@@ -36,7 +37,7 @@ typedef struct {
 #define PLANE(name, p)                                                                                 \
   {                                                                                                    \
     (global uchar *)name##p + name##_layout.offset[p], name##_layout.stride[p], name##_layout.rows[p], \
-        name##_layout.row_bytes[p]                                                                     \
+        name##_layout.row_bytes[p], ROWS                                                               \
   }
 #define FRAME(name) \
   { {PLANE(name, 0), PLANE(name, 1), PLANE(name, 2), PLANE(name, 3)}, name##_layout.width, name##_layout.height }
@@ -57,6 +58,13 @@ INLINE bool is_readable(const Plane plane, const int y, const int at, const int 
   const long start = (long)y * plane.stride + at, last_row = (long)(plane.rows - 1) * plane.stride;
   return start >= MIN(last_row, 0L) && start + size <= MAX(last_row, 0L) + plane.row_bytes;
 }
+
+// A block walks several short rows at once, which a CPU's own prefetcher does not follow.
+#if CLANG_VECTORS
+#define PREFETCH(address, plane) __builtin_prefetch(address + plane.rows_ahead * (long)plane.stride)
+#else
+#define PREFETCH(address, plane)
+#endif
 
 #define AT_MOST(a, b) ((a) < (b) ? (a) : (b))
 #define DEFINE_ALIGNED(T, name, alignment)                                         \
@@ -84,6 +92,7 @@ INLINE bool is_readable(const Plane plane, const int y, const int at, const int 
   INLINE T load_##T(const Plane plane, int y, const int at, const bool sure) {                          \
     if (!sure) y = MIN(MAX(y, 0), plane.rows - 1);                                                      \
     global const uchar *const address = row_of(plane, y) + at;                                          \
+    PREFETCH(address, plane);                                                                           \
     if (sure) return ((global const T##_aligned *)address)->value;                                      \
     if (is_readable(plane, y, at, sizeof(T)) && is_aligned(address, __alignof__(T##_in_words)))         \
       return ((global const T##_in_words *)address)->value;                                             \
@@ -94,6 +103,7 @@ INLINE bool is_readable(const Plane plane, const int y, const int at, const int 
                                                                                                         \
   INLINE void store_##T(const Plane plane, const int y, const int at, const bool sure, const T value) { \
     global uchar *const address = row_of(plane, y) + at;                                                \
+    PREFETCH(address, plane);                                                                           \
     const int room = y < plane.rows ? plane.row_bytes - at : 0;                                         \
     if (sure || (room >= (int)sizeof(T) && is_aligned(address, __alignof__(T##_aligned)))) {            \
       ((global T##_aligned *)address)->value = value;                                                   \

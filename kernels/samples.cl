@@ -4,8 +4,11 @@
 #define AS_REAL PASTE(as_float, LANES)
 #define AS_INT PASTE(as_int, LANES)
 #define AS_UINT PASTE(as_uint, LANES)
+#define WIDENED AS_UINT
 #define CONVERT_TO(type, value) CONVERT(type, value)
 #define CONVERT_LANES(scalar, value) CONVERT_TO(PASTE(scalar, LANES), value)
+
+typedef float number;
 
 typedef struct {
   vf a, b, c, alpha;
@@ -20,12 +23,29 @@ INLINE vf at_least(const vf value, const vf low) { return MAX_REAL(value, low); 
 INLINE vf at_most(const vf value, const vf high) { return MIN_REAL(value, high); }
 INLINE vf saturated(const vf value) { return at_most(at_least(value, 0.0f), 1.0f); }
 INLINE vf absolute(const vf value) { return SIMD ? AS_REAL(AS_INT(value) & 0x7fffffff) : fabs(value); }
+INLINE vf below_or_zero(const vf value, const float limit) { return value >= limit ? 0.0f : value; }
 INLINE vf blend(const vf near, const vf far, const vf weight) { return (far - near) * weight + near; }
+
+INLINE vf fraction_of(const vf value, const short numerator) { return value * (numerator / 32768.0f); }
+INLINE number as_limit(const float level) { return level; }
 
 INLINE vf from_codes(const vu codes) { return CONVERT_LANES(float, AS_INT(codes)); }
 
 // Adding 2^23 rounds to the nearest integer, ties to even, and leaves it in the low bits. `value` must be in range.
 INLINE vu to_codes(const vf value, const uint mask) { return AS_UINT(value + 0x1p23f) & mask; }
+
+// The same where float error would tip all the true ties one way: a first rounding makes near ties exact again.
+INLINE vu share_to_codes(const vf value, const float gain, const uint most) {
+  const float coarse = (most + 1) * 16.0f;
+  return AS_UINT((value * gain + coarse) + (0x1p23f - coarse)) & most;
+}
+
+// Saturates at the ends where `value` may be too `low` or too `high`. A GPU limits to 0 and 1 for free.
+INLINE vu rounded(const vf value, const uint most, const bool low, const bool high, const bool inexact) {
+  if (!SIMD && (low || high)) return share_to_codes(saturated(value * (1.0f / most)), most, most);
+  const vf above = low ? at_least(value, 0.0f) : value, limited = high ? at_most(above, (float)most) : above;
+  return inexact ? share_to_codes(limited, 1.0f, most) : to_codes(limited, most);
+}
 
 #if HALF_FLOATS
 INLINE vf from_half(const vu codes) {

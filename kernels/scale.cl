@@ -9,8 +9,9 @@ typedef struct {
   int begin, end;                 // The input samples of a row that are needed
   int line_size, unused;
 } Filter;
-#define FILTER(number) (((global const Filter *)extras.table)[number])
+#define FILTER(which) (((global const Filter *)extras.table)[which])
 #define COLUMN_HEADER (2 * LANES)
+#define RUN (SIMD ? 4 : 1)
 
 // From the host: the subsampled components on their own grid, the others, and a blend_rows() for each line.
 #define READ_PARAMETERS const Frame in, const int x, const int y, const bool sure
@@ -37,41 +38,55 @@ INLINE void keep(const int slot, global float *lines, const int size, const vf s
 #endif
 }
 
-INLINE void blend_run(const Frame in, const Extras extras, const Filter filter, global const int *taps,
-                      const bool chroma, const int4 slots, const bool sure) {
-  const int first_row = taps[0], count = taps[1], line_size = filter.line_size;
-  global float *const lines = line_at(extras, 0);
-  for (int x = filter.begin + (int)get_local_id(0) * STEP; x < filter.end; x += (int)get_local_size(0) * STEP) {
-    Pixel sum = pixel(0.0f, 0.0f, 0.0f, 0.0f);
-    for (int i = 0; i < count; i++) {
-      const Pixel p = chroma ? read_chroma(in, x, first_row + i, sure) : read_full(in, x, first_row + i, sure);
-      const float weight = as_float(taps[2 + i]);
-      sum = pixel(p.a * weight + sum.a, p.b * weight + sum.b, p.c * weight + sum.c, p.alpha * weight + sum.alpha);
+// Blends `run` vectors at a time from `x` on, while they start before `end`. Returns where it stopped.
+INLINE int blend_run(Frame in, global float *lines, const int line_size, global const int *taps, const bool chroma,
+                     const int4 slots, int x, const int end, const int run, const bool sure) {
+  const int first_row = taps[0], count = taps[1];
+  in.plane[0].rows_ahead = in.plane[1].rows_ahead = in.plane[2].rows_ahead = in.plane[3].rows_ahead = count;
+  for (; x + (run - 1) * STEP < end; x += (int)get_local_size(0) * run * STEP) {
+    Pixel sums[RUN];
+#pragma unroll
+    for (int v = 0; v < run; v++) sums[v] = pixel(0.0f, 0.0f, 0.0f, 0.0f);
+#pragma unroll 1
+    for (int row = first_row; row < first_row + count; row++) {
+      const float weight = as_float(taps[2 + row - first_row]);
+#pragma unroll
+      for (int v = 0; v < run; v++) {
+        const Pixel p = chroma ? read_chroma(in, x + v * STEP, row, sure) : read_full(in, x + v * STEP, row, sure),
+                    sum = sums[v];
+        sums[v] = pixel(p.a * weight + sum.a, p.b * weight + sum.b, p.c * weight + sum.c, p.alpha * weight + sum.alpha);
+      }
     }
-    keep(slots.s0, lines + x, line_size, sum.a);
-    keep(slots.s1, lines + x, line_size, sum.b);
-    keep(slots.s2, lines + x, line_size, sum.c);
-    keep(slots.s3, lines + x, line_size, sum.alpha);
+#pragma unroll
+    for (int v = 0; v < run; v++) {
+      keep(slots.s0, lines + x + v * STEP, line_size, sums[v].a);
+      keep(slots.s1, lines + x + v * STEP, line_size, sums[v].b);
+      keep(slots.s2, lines + x + v * STEP, line_size, sums[v].c);
+      keep(slots.s3, lines + x + v * STEP, line_size, sums[v].alpha);
+    }
   }
+  return x;
 }
 
-INLINE global const int *row_taps(const Extras extras, const int number, const int row) {
-  return extras.table + FILTER(number).row_table + row * FILTER(number).row_size;
+INLINE global const int *row_taps(const Extras extras, const int which, const int row) {
+  return extras.table + FILTER(which).row_table + row * FILTER(which).row_size;
 }
 
-INLINE global const int *column_taps(const Extras extras, const int number, const int x) {
-  return extras.table + FILTER(number).column_table + (uint)x / STEP * FILTER(number).column_size;
+INLINE global const int *column_taps(const Extras extras, const int which, const int x) {
+  return extras.table + FILTER(which).column_table + (uint)x / STEP * FILTER(which).column_size;
 }
 
 // Fills one line for each component whose slot is not negative.
-INLINE void blend_rows(const Frame in, const Extras extras, const int number, const int row, const bool chroma,
+INLINE void blend_rows(const Frame in, const Extras extras, const int which, const int row, const bool chroma,
                        const int row_pixels, const int4 slots, const int2 sure_rows) {
-  global const int *const taps = row_taps(extras, number, row);
+  global const int *const taps = row_taps(extras, which, row);
   if (taps[1] == 0) return;
+  const Filter filter = FILTER(which);
+  global float *const lines = line_at(extras, 0);
+  int x = filter.begin + (int)get_local_id(0) * STEP;
   if (taps[0] * row_pixels >= sure_rows.s0 && (taps[0] + taps[1]) * row_pixels <= sure_rows.s1)
-    blend_run(in, extras, FILTER(number), taps, chroma, slots, true);
-  else
-    blend_run(in, extras, FILTER(number), taps, chroma, slots, false);
+    x = blend_run(in, lines, filter.line_size, taps, chroma, slots, x, filter.end, RUN, true);
+  blend_run(in, lines, filter.line_size, taps, chroma, slots, x, filter.end, 1, false);
 }
 
 typedef struct __attribute__((packed, aligned(4))) {
@@ -95,15 +110,15 @@ INLINE vf weigh_fours(global const float *line, global const int *firsts, const 
 INLINE vf add_pairs(const vf a, const vf b) { return (vf)(a.even, b.even) + (vf)(a.odd, b.odd); }
 
 // The first `count` lanes of the block at `x`.
-INLINE vf blend_columns(const Extras extras, const int number, const int row, const int slot, const int x,
+INLINE vf blend_columns(const Extras extras, const int which, const int row, const int slot, const int x,
                         const int count) {
-  global const int *const taps = column_taps(extras, number, x);
+  global const int *const taps = column_taps(extras, which, x);
   global const float *line = line_at(extras, slot);
   global const vf *weights = (global const vf *)(taps + COLUMN_HEADER);
   const int quarter = LANES / 4;
   vf a = 0.0f, b = 0.0f, c = 0.0f, d = 0.0f;
 #pragma unroll 1
-  for (int fours = row_taps(extras, number, row)[1] ? taps[LANES] : 0; fours > 0; fours--, line += 4, weights += 4) {
+  for (int fours = row_taps(extras, which, row)[1] ? taps[LANES] : 0; fours > 0; fours--, line += 4, weights += 4) {
     a = weigh_fours(line, taps, weights[0], a);
     if (count > quarter) b = weigh_fours(line, taps + quarter, weights[1], b);
     if (count > 2 * quarter) c = weigh_fours(line, taps + 2 * quarter, weights[2], c);

@@ -2,14 +2,16 @@
 // Gradients, in the input's own codes, where they are exact. The knobs bring them to the output's scale.
 
 #define GAIN extras.knobs.s0
-#define LOW_THRESHOLD extras.knobs.s1
-#define HIGH_THRESHOLD extras.knobs.s2
+#define LOW_THRESHOLD as_limit(extras.knobs.s1)
+#define HIGH_THRESHOLD as_limit(extras.knobs.s2)
 
 INLINE vf smooth(const vf before, const vf middle, const vf after) {
-  return middle * (float)MIDDLE_WEIGHT + (before + after) * (float)OUTER_WEIGHT;
+  return middle * (number)MIDDLE_WEIGHT + (before + after) * (number)OUTER_WEIGHT;
 }
 
 INLINE vf l1_norm(const vf gx, const vf gy) { return absolute(gx) + absolute(gy); }
+
+#if !FIXED_POINT
 INLINE vf squared_norm(const vf gx, const vf gy) { return gx * gx + gy * gy; }
 INLINE vf l2_norm(const vf gx, const vf gy) { return sqrt(squared_norm(gx, gy)); }
 
@@ -22,3 +24,4 @@ INLINE vf with_black_border(const vf value, const Frame frame, const int x, cons
   const int end = y > 0 && y < frame.height - 1 ? frame.width - 1 : 0;
   return (column > 0) & (column < end) ? value : 0.0f;
 }
+#endif

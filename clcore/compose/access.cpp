@@ -20,9 +20,26 @@ bool all_equal(const std::vector<Value> &values) {
 // An expression for lanes `picks` of a vector of `lanes`.
 std::string picked(const std::string &vector, int lanes, const std::vector<int> &picks) {
   if (picks == run_of(0, lanes)) return vector;
+  if (std::max<size_t>(lanes, picks.size()) > kLaneNames.size())
+    return picks.size() == 1 ? cat(vector, "[", picks[0], "]")
+                             : cat("__builtin_shufflevector(", vector, ", ", vector, ", ", join(picks), ")");
   std::string expression = vector + ".s";
   for (const int lane : picks) expression += kLaneNames[lane];
   return expression;
+}
+
+// An expression whose lane i is lane picks[i] of pieces[i], each of which has `size` lanes.
+std::string gathered(const Source &source, const std::string &type, const std::vector<std::string> &pieces, int size,
+                     std::vector<int> picks) {
+  const std::set<std::string> distinct(pieces.begin(), pieces.end());
+  if (distinct.size() == 1 && size > 1) return picked(pieces[0], size, picks);
+  if (distinct.size() == 2 && source.schedule.wide_vectors) {
+    for (size_t lane = 0; lane < picks.size(); lane++) picks[lane] += pieces[lane] == *distinct.begin() ? 0 : size;
+    return cat("__builtin_shufflevector(", join(distinct), ", ", join(picks), ")");
+  }
+  std::vector<std::string> lanes(picks.size());
+  for (size_t lane = 0; lane < picks.size(); lane++) lanes[lane] = picked(pieces[lane], size, {picks[lane]});
+  return source.literal(type, lanes);
 }
 
 // " >> 8", say, or the same with a vector. Nothing if all of `values` are `neutral`.
@@ -43,9 +60,10 @@ int aligned_piece_bytes(const Schedule &schedule, int block_bytes) {
   return std::gcd(block_bytes, schedule.alignment());
 }
 
-// A SIMD device widens and narrows whole vectors of bytes or shorts in one instruction. Anything else is in words.
-int simd_unit_bytes(int bits_between_samples) {
-  return bits_between_samples == 8 ? 1 : bits_between_samples == 16 ? 2 : 4;
+// A SIMD device widens and narrows whole vectors of bytes or shorts in one instruction. Anything else is in whole
+// lanes.
+int simd_unit_bytes(const Source &source, int bits_between_samples) {
+  return bits_between_samples == 8 ? 1 : bits_between_samples == 16 ? 2 : source.sample_bytes;
 }
 
 std::string address(Body &body, const char *frame, int p, const Plane &plane, const Reader::Origin &origin, int row,
@@ -101,6 +119,26 @@ std::string interleave(Body &body, const std::vector<Field> &fields, const std::
   return body.let(type, join(terms, " | ") + applying("|", type, ones, 0));
 }
 
+// Fields that share a lane's worth of a group take fewer shuffles together than one by one.
+std::vector<Field> merged(Body &body, const std::vector<Field> &fields, int group_bits) {
+  if (std::ranges::any_of(fields,
+                          [&](const Field &field) { return field.offsets[1] - field.offsets[0] != group_bits; }))
+    return fields;
+  const int lane_bits = body.source.sample_bytes * 8;
+  std::vector<Field> wholes;
+  for (int start = 0; start < group_bits; start += lane_bits) {
+    std::vector<std::string> terms;
+    for (const Field &field : fields)
+      if (const int shift = field.offsets[0] - start; shift >= 0 && shift < lane_bits)
+        terms.push_back(cat(field.vector, " << ", shift));
+    Field &whole =
+        wholes.emplace_back(Field{body.let("vs", join(terms, " | ")), std::min(lane_bits, group_bits - start)});
+    while (whole.offsets.size() < fields[0].offsets.size())
+      whole.offsets.push_back(start + static_cast<int>(whole.offsets.size()) * group_bits);
+  }
+  return wholes;
+}
+
 std::vector<Field> fields_of(Body &body, const Format &format, int p, const std::function<std::string(int)> &codes) {
   const Plane &plane = format.planes[p];
   std::vector<Field> fields;
@@ -118,15 +156,7 @@ std::vector<Field> fields_of(Body &body, const Format &format, int p, const std:
     }
     fields.push_back(field);
   }
-  // Pixels of three bytes take fewer shuffles whole than byte by byte.
-  if (plane.group_bytes == 3 && body.source.schedule.simd) {
-    std::vector<std::string> terms;
-    for (const Field &field : fields) terms.push_back(cat(field.vector, " << ", field.offsets[0]));
-    Field whole{body.let("vs", join(terms, " | ")), 24};
-    for (int lane = 0; lane < body.source.step; lane++) whole.offsets.push_back(lane * 24);
-    return {whole};
-  }
-  return fields;
+  return body.source.schedule.simd ? merged(body, fields, plane.group_bytes * 8) : fields;
 }
 
 void write_row(Body &body, const Format &format, int p, int row, const std::vector<Field> &fields) {
@@ -135,7 +165,7 @@ void write_row(Body &body, const Format &format, int p, int row, const std::vect
   const int block_bytes = plane.row_bytes(source.step);
   const int aligned_bytes = aligned_piece_bytes(source.schedule, block_bytes);
   const int closest = fields[0].offsets.size() > 1 ? fields[0].offsets[1] - fields[0].offsets[0] : 32;
-  const int unit = source.schedule.simd ? simd_unit_bytes(closest) : std::min(aligned_bytes, 4);
+  const int unit = source.schedule.simd ? simd_unit_bytes(source, closest) : std::min(aligned_bytes, 4);
   const int units = ceil_div(block_bytes, unit), most = source.schedule.simd ? source.lanes : aligned_bytes / unit;
 
   for (int first = 0; first < units; first += most) {
@@ -209,33 +239,31 @@ std::string Reader::codes(int c, int row, int first, int count) {
   // The row is read in pieces of `most` units from unit `start`.
   const int aligned_bytes = aligned_piece_bytes(source.schedule, plane.row_bytes(origin_.step * origin_.x_pixels));
   const bool simd = source.schedule.simd;
-  const int unit = simd ? simd_unit_bytes(spacing) : std::min(aligned_bytes, 4), unit_bits = unit * 8;
+  const int unit = simd ? simd_unit_bytes(source, spacing) : std::min(aligned_bytes, 4), unit_bits = unit * 8;
   const int most = simd ? source.lanes : aligned_bytes / unit;
   const int first_bit = spacing <= 32 ? bit_of(first) : floor_div(first, in_group) * plane.group_bytes * 8;
   const int start = simd ? floor_div(first_bit, unit_bits) : 0, last = floor_div(bit_of(first + count - 1), unit_bits);
 
+  const int size = simd ? std::clamp(power_of_two_from(last + 1 - start), 2, most) : most;
+  const std::string type = source.access_type(unit, size);
+
   std::vector<std::string> pieces;
-  std::vector<int> picks, sizes;
+  std::vector<int> picks;
   std::vector<uint32_t> shifts;
   for (int lane = 0; lane < source.lanes; lane++) {
     const int bit = bit_of(first + std::min(lane, count - 1)), index = floor_div(bit, unit_bits);
     const int piece = start + floor_div(index - start, most) * most;
-    const int size = simd ? std::clamp(power_of_two_from(last + 1 - piece), 2, most) : most;
-    const std::string type = source.access_type(unit, size);
+
     pieces.push_back(body_.load(
         type, cat("load_", type, "(", address(body_, "in", component.plane, plane, origin_, row, piece * unit), ")")));
     // Unused lanes take whatever makes the shuffle simplest.
     picks.push_back(lane < count ? index - piece : std::min(lane, size - 1));
-    sizes.push_back(size);
+
     shifts.push_back(bit - index * unit_bits);
   }
 
   const std::string units_type = vector_type(unsigned_type(unit), source.lanes);
-  std::vector<std::string> lanes;
-  const bool one_vector = all_equal(pieces) && sizes[0] > 1;
-  for (int lane = 0; !one_vector && lane < source.lanes; lane++)
-    lanes.push_back(picked(pieces[lane], sizes[lane], {picks[lane]}));
-  const std::string units = one_vector ? picked(pieces[0], sizes[0], picks) : source.literal(units_type, lanes);
+  const std::string units = gathered(source, units_type, pieces, size, picks);
   const std::string words = body_.let(
       "vs", converted(units, units_type, vector_type(unsigned_type(source.sample_bytes), source.lanes), source.lanes));
   return body_.let("vs", cat("(", words, applying(">>", "vs", shifts, 0), ")",

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "clcore/compose/fixed_point.hpp"
+
 namespace clcore {
 namespace {
 
@@ -22,43 +24,39 @@ double rounded_away_from_zero(double gain) {
   return std::abs(nearest) < std::abs(gain) ? std::nextafter(nearest, 2 * nearest) : nearest;
 }
 
-// One output of an affine map, as a term for the brightness and terms that are exactly 0 for a grey.
-Sample apply_row(Body &body, const AffineStep &step, int row, const Pixel &in) {
-  if (step.map.keeps(row)) return in[row];
-  const Vector &gains = step.map.matrix[row];
-  Sample out{"", step.map.offset[row], step.map.offset[row]};
-  std::vector<int> inputs;
-  for (int c = 0; c < kComponents; c++) {
-    if (gains[c] == 0) continue;
-    inputs.push_back(c);
-    const double gain = rounded_away_from_zero(gains[c]);
-    out.low += gain * (gain > 0 ? in[c].low : in[c].high);
-    out.high += gain * (gain > 0 ? in[c].high : in[c].low);
-  }
-  if (out.low == out.high) return Sample::constant(snapped(static_cast<float>(out.low)));
-
-  const bool by_differences = step.equal_is_grey && inputs.size() > 1;
-  const int lead = by_differences ? 1 : step.equal_is_grey || row == kAlpha ? inputs[0] : 0;
-  const double lead_gain =
-      rounded_away_from_zero(by_differences ? snapped(gains[0] + gains[1] + gains[2]) : gains[lead]);
-  const double constant = step.map(step.black)[row] - lead_gain * step.black[lead];
-  const auto add = [&](const std::string &term, double gain) {
-    const std::string product = cat(term, " * ", real_literal(gain));
-    out.real = body.let("vf", !out.real.empty() ? cat(product, " + ", out.real)
-                              : constant != 0   ? cat(product, " + ", real_literal(constant))
-                                                : product);
+std::string sum_of_terms(Body &body, const AffineStep &step, int row, const Pixel &in) {
+  const AffineStep::Terms terms = step.terms(row);
+  const std::string &lead = in[terms.brightness.input].real;
+  const double lead_gain = rounded_away_from_zero(terms.brightness.gain);
+  const double constant = terms.at_black - lead_gain * step.black[terms.brightness.input];
+  std::string sum = constant != 0 ? real_literal(constant) : "";
+  const auto add = [&](const std::string &value, double gain) {
+    sum = body.let("vf", cat(value, " * ", real_literal(gain), sum.empty() ? "" : " + ", sum));
   };
-  if (lead_gain != 0) add(in[lead].real, lead_gain);
-  for (const int c : inputs)
-    if (c != lead)
-      add(body.let("vf", cat(in[c].real, " - ", by_differences ? in[lead].real : real_literal(step.black[c]))),
-          gains[c]);
-  return out;
+  if (lead_gain != 0) add(lead, lead_gain);
+  for (const auto &[c, gain] : terms.colour)
+    add(body.let("vf", cat(in[c].real, " - ", terms.by_differences ? lead : real_literal(step.black[c]))), gain);
+  return sum;
 }
 
 Pixel apply_step(Body &body, const AffineStep &step, const Pixel &in) {
-  Pixel out;
-  for (int c = 0; c < kComponents; c++) out[c] = apply_row(body, step, c, in);
+  Pixel out = in;
+  for (int row = 0; row < kComponents; row++) {
+    if (step.map.keeps(row)) continue;
+    Sample &sample = out[row] = {"", step.map.offset[row], step.map.offset[row]};
+    for (int c = 0; c < kComponents; c++) {
+      const double gain = rounded_away_from_zero(step.map.matrix[row][c]);
+      if (gain == 0) continue;
+      sample.low += gain * (gain > 0 ? in[c].low : in[c].high);
+      sample.high += gain * (gain > 0 ? in[c].high : in[c].low);
+    }
+    if (sample.is_constant())
+      sample = Sample::constant(snapped(static_cast<float>(sample.low)));
+    else if (body.source.is_fixed_point())
+      fixed_point::sum_terms(body, step, row, in, sample);
+    else
+      sample.real = sum_of_terms(body, step, row, in);
+  }
   return out;
 }
 
@@ -71,7 +69,10 @@ Pixel apply_step(Body &body, const CallStep &step, const Pixel &in) {
   std::vector<std::string> arguments{whole(in)};
   std::ranges::transform(step.constants, std::back_inserter(arguments), real_literal);
   const std::string out = body.let("Pixel", cat(step.function, "(", join(arguments), ")"));
-  return {Sample{out + ".a"}, Sample{out + ".b"}, Sample{out + ".c"}, in[kAlpha]};
+  const auto part = [&](const char *name) {
+    return step.yields_unit_range ? Sample{out + name, 0, 1} : Sample{out + name};
+  };
+  return {part(".a"), part(".b"), part(".c"), in[kAlpha]};
 }
 
 }  // namespace
@@ -88,22 +89,39 @@ Sample decode(Body &body, const Format &format, int component, const std::string
   return {body.let("vf", cat("from_codes(", native, ")")), 0, static_cast<double>(low_bits(depth)), native};
 }
 
-std::string encode(Body &body, const Format &format, int component, const Sample &sample) {
+std::string encode(Body &body, const Format &format, int component, Sample sample, Ties ties) {
   const int depth = format.components[component].depth;
+  // What would round to a full turn of hue is 0.
+  if (component == 0 && format.has_hue() && sample.codes.empty()) {
+    const double turn = format.hue_period - (format.is_float() ? 0 : 0.501);
+    sample = {body.let("vf", cat("below_or_zero(", sample.real, ", ", real_literal(turn), ")")), sample.low,
+              std::floor(turn)};
+  }
   if (format.is_float()) return body.let("vu", cat(depth == 16 ? "to_half(" : "AS_UINT(", sample.real, ")"));
   const uint32_t most = low_bits(depth);
   std::string codes = sample.codes;
-  if (codes.empty() || sample.high > most) {
-    // Within half a code of the range, rounding does the clamp's work.
-    const Sample limited = limit(body, {sample.real, sample.low + 0.2, sample.high - 0.4}, 0, most);
-    codes = body.let("vu", cat("to_codes(", limited.real, ", ", most, ")"));
-  }
+  // Within half a code of the range, rounding does the clamp's work.
+  const std::string limits = cat(most, ", ", sample.low<-0.4, ", ", sample.high> most + 0.4);
+  if (sample.is_constant())
+    codes = body.let("vu", cat("(vu)", std::clamp<int64_t>(std::llround(sample.low), 0, most)));
+  else if (codes.empty() || sample.high > most)
+    codes =
+        body.let("vu", cat("rounded(",
+                           body.source.is_fixed_point() ? cat(fixed_point::plus_half(body, sample), ", ", limits)
+                                                        : cat(sample.real, ", ", limits, ", ", ties == Ties::kInexact),
+                           ")"));
   return format.coding == Coding::kBigEndian ? body.let("vu", cat("swap_bytes(", codes, ")")) : codes;
 }
 
-Sample blend(Body &body, const Sample &near, const Sample &far, const std::string &weight) {
-  if (near.real == far.real || near.low == near.high) return near;
-  return {body.let("vf", cat("blend(", near.real, ", ", far.real, ", ", weight, ")")), near.low, near.high};
+std::string weight_literal(const Source &source, double weight) {
+  return source.is_fixed_point() ? fixed_point::weight_literal(weight) : real_literal(weight);
+}
+
+Sample blend(Body &body, Sample near, Sample far, const std::string &weight) {
+  if (near.real == far.real || near.is_constant()) return near;
+  if (body.source.is_fixed_point())
+    for (Sample *sample : {&near, &far}) *sample = fixed_point::with_fraction(body, *sample);
+  return near.holding(body.let("vf", cat("blend(", near.real, ", ", far.real, ", (vf)", weight, ")")));
 }
 
 Pixel apply_plan(Body &body, const Plan &plan, Pixel pixel) {

@@ -57,13 +57,26 @@ Source::Source(const Schedule &schedule, Tile tile, std::initializer_list<const 
   const std::string sample = unsigned_type(sample_bytes);
   definitions_ += cat("typedef ", sample, " sample;\ntypedef ", sample.substr(1), " signed_sample;\n");
   std::map<std::string, std::string> vectors{{"vs", sample}, {"vm", sample.substr(1)}};
-  if (sample_bytes == 4) vectors.insert({{"vf", "float"}, {"vi", "int"}, {"vu", "uint"}});
-  for (const auto &[name, scalar] : vectors) {
-    const std::string type = vector_type(scalar, lanes);
-    if (lanes > kMostStandardLanes)
-      definitions_ += cat("typedef ", scalar, " ", type, " __attribute__((ext_vector_type(", lanes, ")));\n");
-    definitions_ += cat("typedef ", type, " ", name, ";\n");
-  }
+  vectors.insert({{"vf", sample_bytes == 4 ? "float" : sample.substr(1)},
+                  {"vi", sample.substr(1)},
+                  {"vu", sample},
+                  {"wide_int", "int"},
+                  {"wide_uint", "uint"}});
+  for (const char *scalar : {"char", "uchar", "short", "ushort", "int", "uint"})
+    for (int count = 2 * kMostStandardLanes; count <= lanes; count *= 2)
+      definitions_ +=
+          cat("typedef ", scalar, " ", vector_type(scalar, count), " __attribute__((ext_vector_type(", count, ")));\n");
+  for (const auto &[name, scalar] : vectors)
+    definitions_ += cat("typedef ", vector_type(scalar, lanes), " ", name, ";\n");
+}
+
+Source Source::for_numbers(const Schedule &schedule, Tile tile, std::initializer_list<const Format *> formats,
+                           bool fit_16_bits) {
+  const bool fixed = fit_16_bits && schedule.wide_vectors;
+  Source source(schedule, {fixed ? 2 * tile.lanes : tile.lanes, tile.rows}, formats, fixed ? 2 : 4);
+  source.define("FIXED_POINT", fixed);
+  source.append(fixed ? kernels::fixed : kernels::samples);
+  return source;
 }
 
 std::string Source::access_type(int unit_bytes, int units) {

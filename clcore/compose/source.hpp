@@ -27,6 +27,11 @@ class Source {
   // Raw samples, `vs`, are `sample_bytes` wide.
   Source(const Schedule &schedule, Tile tile, std::initializer_list<const Format *> formats, int sample_bytes = 4);
 
+  // With kernels/samples.cl, in which a `vf` is floats, or with kernels/fixed.cl where that is allowed and faster.
+  static Source for_numbers(const Schedule &schedule, Tile tile, std::initializer_list<const Format *> formats,
+                            bool fit_16_bits = false);
+  [[nodiscard]] bool is_fixed_point() const { return sample_bytes == 2; }
+
   template <class Value>
   void define(const std::string &name, const Value &value) {
     definitions_ += cat("#define ", name, " ", value, "\n");

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "clcore/device/devices.hpp"
+#include "clcore/device/pocl_workers.hpp"
 #include "clcore/error.hpp"
 #include "clcore/log.hpp"
 #include "clcore/text.hpp"
@@ -24,6 +25,10 @@ constexpr size_t kMostPrograms = 64;
 
 bool is_cpu(const cl::Device &device) { return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0; }
 
+bool is_pocl_cpu(const cl::Device &device) {
+  return is_cpu(device) && is_pocl(cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()));
+}
+
 // Lets a machine with no GPU run everything that a discrete one does.
 bool acts_as_gpu(const cl::Device &device) {
   return is_cpu(device) && g_strcmp0(g_getenv("GST_CL_SCHEDULE"), "gpu") == 0;
@@ -31,7 +36,7 @@ bool acts_as_gpu(const cl::Device &device) {
 
 Schedule schedule_for(const cl::Device &device) {
   if (!is_cpu(device) || acts_as_gpu(device)) return kGpuSchedule;
-  return is_pocl(cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>())) ? kPoclSchedule : kCpuSchedule;
+  return is_pocl_cpu(device) ? kPoclSchedule : kCpuSchedule;
 }
 
 cl_int status_of(const cl::Event &event) { return event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); }
@@ -85,7 +90,9 @@ Context::Context(cl::Context its_handle, cl::Device its_device)
       compute(handle, device),
       uploads(shares_host_memory ? compute : cl::CommandQueue(handle, device)),
       downloads(shares_host_memory ? compute : cl::CommandQueue(handle, device)),
-      driver_sleeps_(is_cpu(device)) {}
+      driver_sleeps_(is_cpu(device)) {
+  if (is_pocl_cpu(device)) spread_pocl_workers(handle, device);
+}
 
 cl::Program Context::program(const std::string &source) {
   std::shared_ptr<CachedProgram> cached;

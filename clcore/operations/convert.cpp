@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "clcore/compose/access.hpp"
+#include "clcore/compose/fixed_point.hpp"
 #include "clcore/compose/kernel.hpp"
 #include "clcore/compose/pixels.hpp"
 #include "kernels/embedded.hpp"
@@ -36,7 +37,8 @@ struct ChromaAxis {
   // The mean over two pixels' width about the site. at(-1) and at(1) are the pixels beside at(0).
   [[nodiscard]] Sample average(Body &body, const std::function<Sample(int)> &at) const {
     const Sample first = at(0);
-    return blend(body, first, linear && out_cosited ? blend(body, at(-1), at(1), "0.5f") : at(1), "0.5f");
+    const std::string half = weight_literal(body.source, 0.5);
+    return blend(body, first, linear && out_cosited ? blend(body, at(-1), at(1), half) : at(1), half);
   }
 
   bool in_halved, out_halved, in_cosited, out_cosited, linear, apart;
@@ -58,7 +60,8 @@ class Composer {
   void compose() {
     write_block(body_, out_, [&](int c, int row) {
       const bool subsampled = out_.components[c].subsampling.x > 1;
-      return encode(body_, out_, c, normalise(body_, out_, c, subsampled ? chroma(c, row) : output({row})[c]));
+      return encode(body_, out_, c, normalise(body_, out_, c, subsampled ? chroma(c, row) : output({row})[c]),
+                    plan_.is_affine() ? Ties::kExact : Ties::kInexact);
     });
     body_.finish();
   }
@@ -71,9 +74,10 @@ class Composer {
   };
 
   Sample rearranged(const Sample &sample, const std::vector<int> &picks) {
-    if (sample.low == sample.high) return sample;
-    return {swizzle(body_, "vf", sample.real, picks), sample.low, sample.high,
-            sample.codes.empty() ? "" : swizzle(body_, "vu", sample.codes, picks)};
+    if (sample.is_constant()) return sample;
+    Sample moved = sample.holding(swizzle(body_, "vf", sample.real, picks));
+    if (!sample.codes.empty()) moved.codes = swizzle(body_, "vu", sample.codes, picks);
+    return moved;
   }
 
   Sample input_chroma(int c, const Sites &sites) {
@@ -83,15 +87,15 @@ class Composer {
       const ChromaAxis::Tap tap = across_.tap(lane + sites.shift, sites.chroma_columns);
       near.push_back(tap.near);
       far.push_back(tap.far);
-      weights.push_back(real_literal(tap.weight));
+      weights.push_back(weight_literal(body_.source, tap.weight));
     }
     const int first = std::min(near.front(), std::ranges::min(far));
     const int count = std::max(near.back(), std::ranges::max(far)) + 1 - first;
     const auto window = [&](int row) { return decode(body_, in_, c, reader_.codes(c, row, first, count)); };
     const ChromaAxis::Tap rows = down_.tap(sites.row, sites.chroma_rows);
-    const Sample line = blend(body_, window(rows.near), window(rows.far), real_literal(rows.weight));
+    const Sample line = blend(body_, window(rows.near), window(rows.far), weight_literal(body_.source, rows.weight));
 
-    const std::string weight = where_in_row(body_, "vf", far, 2, body_.source.literal("vf", weights), "0.0f");
+    const std::string weight = where_in_row(body_, "vf", far, 2, body_.source.literal("vf", weights), "(vf)0");
     for (std::vector<int> *picks : {&near, &far})
       for (int &lane : *picks) lane -= first;
     return blend(body_, rearranged(line, near), rearranged(line, far), weight);
@@ -114,7 +118,7 @@ class Composer {
     const Sample first = at(2 * row);
     return down_.average(body_, [&](int step) {
       if (step == 0) return first;
-      return Sample{where_in_frame(body_, 2 * row + step, at(2 * row + step).real, first.real), first.low, first.high};
+      return first.holding(where_in_frame(body_, 2 * row + step, at(2 * row + step).real, first.real));
     });
   }
 
@@ -131,7 +135,7 @@ class Composer {
       if (step == 0) return first;
       const Sample beside =
           step > 0 ? rearranged(line, every_other(1)) : rearranged(chroma_line(c, row, -1), every_other(0));
-      return Sample{where_in_row(body_, "vf", every_other(step), 1, beside.real, first.real), first.low, first.high};
+      return first.holding(where_in_row(body_, "vf", every_other(step), 1, beside.real, first.real));
     });
   }
 
@@ -144,9 +148,9 @@ class Composer {
 
 Source compose(const Schedule &schedule, const Encoding &in, const Encoding &out, const Plan &plan,
                ChromaFilter filter) {
-  Source source(schedule, schedule.convert, {in.format, out.format});
-  source.append(kernels::samples);
-  source.append(kernels::colour);
+  Source source = Source::for_numbers(schedule, schedule.convert, {in.format, out.format},
+                                      fixed_point::can_convert(*in.format, plan, *out.format));
+  if (!plan.is_affine()) source.append(kernels::colour);
   Composer(source, in, out, plan, filter).compose();
   source.append(kernels::blocks);
   return source;

@@ -33,7 +33,7 @@ class Composer {
   // Returns the number of lines that a work-group needs.
   int compose() {
     source_.define("UNBOUNDED_INPUT", in_.is_float());
-    for (const std::string_view piece : {kernels::samples, kernels::colour, kernels::scale}) source_.append(piece);
+    for (const std::string_view piece : {kernels::colour, kernels::scale}) source_.append(piece);
     compose_read_input();
     Body body(source_);
     write_block(body, out_, [&](int c, int row) { return encode(body, out_, c, output(body, c, row)); });
@@ -187,7 +187,7 @@ class Scale final : public Operation {
         in_(in),
         out_(out),
         settings_(settings),
-        source_(schedule_of(*context), schedule_of(*context).scale, {in.format, out.format}),
+        source_(Source::for_numbers(schedule_of(*context), schedule_of(*context).scale, {in.format, out.format})),
         composer_(source_, in, out, settings.convert.alpha_mode),
         slots_(composer_.compose()),
         kernel_(context, source_, 0) {}

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "clcore/compose/access.hpp"
+#include "clcore/compose/fixed_point.hpp"
 #include "clcore/compose/kernel.hpp"
 #include "clcore/compose/pixels.hpp"
 #include "kernels/embedded.hpp"
@@ -40,13 +41,15 @@ struct Recipe {
             threshold(high)};
   }
 
-  [[nodiscard]] Source begin_source(const Schedule &schedule) const {
+  [[nodiscard]] Source begin_source(const Schedule &schedule, bool writes_result) const {
     constexpr std::array<std::pair<int, int>, 3> kWeights{{{1, 2}, {3, 10}, {1, 1}}};
     const bool canny = settings.mode == SobelMode::kCanny;
-    Source source(schedule, canny ? schedule.canny : schedule.sobel, {in.format, out.format});
+    const bool fit_16_bits = !writes_result && settings.norm == SobelNorm::kL1 && fixed_point::can_read(*in.format, 8);
+    Source source =
+        Source::for_numbers(schedule, canny ? schedule.canny : schedule.sobel, {in.format, out.format}, fit_16_bits);
     source.define("OUTER_WEIGHT", kWeights[static_cast<int>(settings.weights)].first);
     source.define("MIDDLE_WEIGHT", kWeights[static_cast<int>(settings.weights)].second);
-    source.append(kernels::samples);
+
     source.append(kernels::sobel);
     if (canny) source.append(kernels::canny);
     return source;
@@ -125,9 +128,9 @@ void write_result(Body &body, const Recipe &recipe, const std::function<Sample(i
 }
 
 // A kernel whose block compose(body) makes.
-Kernel make_kernel(const std::shared_ptr<Context> &context, const Recipe &recipe, int reach,
+Kernel make_kernel(const std::shared_ptr<Context> &context, const Recipe &recipe, int reach, bool writes_result,
                    const std::function<void(Body &)> &compose) {
-  Source source = recipe.begin_source(schedule_of(*context));
+  Source source = recipe.begin_source(schedule_of(*context), writes_result);
   Body body(source);
   compose(body);
   body.finish();
@@ -167,8 +170,8 @@ void compose_thinning(Body &body, const Recipe &recipe) {
     for (int line = row - 1; line <= row + 1; line++) {
       for (int shift = -1; shift <= 1; shift++) {
         std::string strength = gradients.strength(line, shift);
-        if (shift != 0) strength = where_in_row(body, "vf", run_of(shift, body.source.step), 1, strength, "0.0f");
-        strengths.push_back(where_in_frame(body, line, strength, "(vf)0.0f"));
+        if (shift != 0) strength = where_in_row(body, "vf", run_of(shift, body.source.step), 1, strength, "(vf)0");
+        strengths.push_back(where_in_frame(body, line, strength, "(vf)0"));
       }
     }
     std::string classes = body.let("vu", cat("thin(extras, ", gx, ", ", gy, ", ", join(strengths), ")"));
@@ -202,7 +205,8 @@ class Tunable : public Operation {
 class Sobel final : public Tunable {
  public:
   Sobel(const std::shared_ptr<Context> &context, const Recipe &recipe)
-      : Tunable(recipe), kernel_(make_kernel(context, recipe, 1, [&](Body &body) { compose_sobel(body, recipe); })) {}
+      : Tunable(recipe),
+        kernel_(make_kernel(context, recipe, 1, true, [&](Body &body) { compose_sobel(body, recipe); })) {}
 
   void enqueue(Batch &batch, const Frame &in, const Frame &out, Rows rows) override {
     kernel_.launch(batch, in, out, rows, extras_);
@@ -219,13 +223,13 @@ class Canny final : public Tunable {
   Canny(const std::shared_ptr<Context> &context, const Recipe &recipe)
       : Tunable(recipe),
         context_(context),
-        thin_(make_kernel(context, recipe, 2, [&](Body &body) { compose_thinning(body, recipe); })),
-        join_(make_kernel(context, recipe, 0,
+        thin_(make_kernel(context, recipe, 2, false, [&](Body &body) { compose_thinning(body, recipe); })),
+        join_(make_kernel(context, recipe, 0, false,
                           [](Body &body) {
                             for (int row = 0; row < body.source.rows; row++)
                               body.run(call_on_edge_map(body, "join_weak", row));
                           })),
-        finish_(make_kernel(context, recipe, 0, [&](Body &body) {
+        finish_(make_kernel(context, recipe, 0, true, [&](Body &body) {
           write_result(body, recipe, [&](int, int row) {
             return Sample{body.let("vf", call_on_edge_map(body, "joined_edges", row)), 0, 1};
           });

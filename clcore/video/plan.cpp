@@ -35,6 +35,7 @@ struct Leg {
   std::variant<Affine, std::string> move;  // A function's inverse has its name with "un" in front
   bool equal_is_grey;                      // Of what it yields
   std::vector<double> constants = {};
+  bool yields_unit_range = false;  // From RGB
 };
 
 std::vector<Leg> legs_from_rgb(const Encoding &encoding, bool linear_light) {
@@ -53,8 +54,8 @@ std::vector<Leg> legs_from_rgb(const Encoding &encoding, bool linear_light) {
       return {{Affine::linear(matrix), false}};
     }
     case kXyz: return {{Affine::linear(kRgbToXyz), false}};
-    case kHsv: return {{"make_hsv", false}};
-    case kHls: return {{"make_hls", false}};
+    case kHsv: return {{"make_hsv", false, {}, true}};
+    case kHls: return {{"make_hls", false, {}, true}};
     case kLab:  // CIE 15. The lightness curve runs from 0 to 1, which leaves 116 of L*'s 100 in a* and b*.
       legs.push_back({Affine::linear(kRgbToXyz).then(Affine::diagonal(white).inverse()), true});
       legs.push_back({"bend_to_lightness", true});
@@ -93,9 +94,7 @@ class Builder {
   void clamp(double chroma_low = 0) {
     steps_.emplace_back(ClampStep{{0, chroma_low, chroma_low, 0}, {1, chroma_low + 1, chroma_low + 1, 1}});
   }
-  void call(const std::string &function, const std::vector<double> &constants = {}) {
-    steps_.emplace_back(CallStep{function, constants});
-  }
+  void call(const std::string &function) { steps_.emplace_back(CallStep{function}); }
 
   void leave_rgb(const std::vector<Leg> &legs) {
     for (const Leg &leg : legs) take(leg, false, leg.equal_is_grey);
@@ -107,8 +106,6 @@ class Builder {
 
   Plan finish(const Encoding &out) && {
     map(values_to_codes(out), false);
-    if (out.format->has_hue())  // What would round to a full turn is 0.
-      call("close_hue", {out.format->hue_period - (out.format->is_float() ? 0 : 0.5)});
     std::erase_if(steps_, [](const Step &step) {
       const auto *const affine = std::get_if<AffineStep>(&step);
       return affine && std::ranges::all_of(std::array{0, 1, 2, kAlpha}, [&](int c) { return affine->map.keeps(c); });
@@ -120,7 +117,8 @@ class Builder {
   void take(const Leg &leg, bool backwards, bool yields_equal_greys) {
     if (const auto *const affine = std::get_if<Affine>(&leg.move))
       return map(backwards ? affine->inverse() : *affine, yields_equal_greys);
-    call((backwards ? "un" : "") + std::get<std::string>(leg.move), leg.constants);
+    steps_.emplace_back(CallStep{(backwards ? "un" : "") + std::get<std::string>(leg.move), leg.constants,
+                                 leg.yields_unit_range && !backwards});
     equal_is_grey_ = yields_equal_greys;
   }
 
@@ -182,11 +180,30 @@ Plan plan_conversion(const Encoding &in, const Encoding &out, AlphaMode alpha) {
   return std::move(pixel).finish(out);
 }
 
+AffineStep::Terms AffineStep::terms(int output) const {
+  const Vector &gains = map.matrix[output];
+  std::vector<Term> all;
+  for (int c = 0; c < kComponents; c++)
+    if (gains[c] != 0) all.push_back({c, gains[c]});
+  const bool by_differences = equal_is_grey && all.size() > 1;
+  Term brightness{0, gains[0]};
+  if (by_differences)
+    brightness = {1, snapped(gains[0] + gains[1] + gains[2])};
+  else if (!all.empty() && (equal_is_grey || output == kAlpha))
+    brightness = all[0];
+  std::erase_if(all, [&](const Term &term) { return term.input == brightness.input; });
+  return {map(black)[output], brightness, all, by_differences};
+}
+
 bool Plan::keeps_chroma_apart() const {
   return std::ranges::all_of(steps, [](const Step &step) {
     const auto *const affine = std::get_if<AffineStep>(&step);
     return affine && affine->map.matrix[1][0] == 0 && affine->map.matrix[2][0] == 0;
   });
+}
+
+bool Plan::is_affine() const {
+  return std::ranges::all_of(steps, [](const Step &step) { return std::holds_alternative<AffineStep>(step); });
 }
 
 std::string Plan::describe() const {

@@ -13,6 +13,19 @@ namespace clcore {
 
 // Range, depth and matrix in one. The rest says how to keep greys exact in single precision.
 struct AffineStep {
+  // An output is its value at black, a term for the brightness, and terms that are exactly 0 for a grey.
+  struct Term {
+    int input;
+    double gain;
+  };
+  struct Terms {
+    double at_black;
+    Term brightness;           // Of the input less its black
+    std::vector<Term> colour;  // Of the input less its black, or with `by_differences` less the brightness's input
+    bool by_differences;
+  };
+
+  [[nodiscard]] Terms terms(int output) const;
   Affine map;
   Vector black{};        // The input that stands for black
   bool equal_is_grey{};  // Grey has three equal inputs, as in RGB, and not black's second and third
@@ -27,6 +40,7 @@ struct ClampStep {
 struct CallStep {
   std::string function;
   std::vector<double> constants = {};
+  bool yields_unit_range = false;
 };
 
 using Step = std::variant<AffineStep, ClampStep, CallStep>;
@@ -34,6 +48,7 @@ using Step = std::variant<AffineStep, ClampStep, CallStep>;
 struct Plan {
   // Whether the output's chroma follows from the input's chroma alone, so that it can stay on its own grid.
   [[nodiscard]] bool keeps_chroma_apart() const;
+  [[nodiscard]] bool is_affine() const;
   [[nodiscard]] std::string describe() const;
 
   std::vector<Step> steps;

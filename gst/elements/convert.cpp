@@ -67,9 +67,9 @@ clcore::Normalisation normalisation(const Job &job) {
 }
 
 bool scale_is_idle(const Job &job) {
-  const clcore::Format &format = job.out->format();
-  return convert_is_idle(job) && moves_nothing(job) &&
-         (!format.is_float_rgb() || normalisation(job) == clcore::Normalisation());
+  const bool normalises =
+      job.out->format().is_float_rgb() && !(job.properties.is_all("mean", 0) && job.properties.is_all("std", 1));
+  return convert_is_idle(job) && moves_nothing(job) && !normalises;
 }
 
 std::unique_ptr<clcore::Operation> make_scale(const std::shared_ptr<clcore::Context> &context, const Job &job) {
