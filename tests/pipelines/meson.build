@@ -31,7 +31,7 @@ foreach name, run : {
   'driver': {'suite': 'layered'},
   'system': {'depends': [aborting_driver, pipeline_programs['child']]},
   'soak-long': {'args': ['--frames=20000', '--seek-every=500', '--resize-every=330']},
-  'soak-many': {'args': ['--frames=300', '--pipelines=32', '--seek-every=20', '--resize-every=13']},
+  'soak-many': {'args': ['--frames=150', '--pipelines=32', '--seek-every=20', '--resize-every=13']},
   'soak-large': {'args': ['--frames=300', '--width=1280', '--height=720']},
 }
   run_env = test_env

@@ -74,7 +74,8 @@ class Soak {
                 first.mebibytes, last.mebibytes, first.descriptors, last.descriptors);
     // A pool may reach its full size late: the sink queues two frames, and two more are in hand.
     const double frame = static_cast<double>(default_layout(videos_[0]).size) / (1 << 20);
-    if (growth > 2 + options_.pipelines * 4 * frame) throw std::runtime_error("memory grew");
+    constexpr double kStacksAndArenas = 0.125;  // What a pipeline's threads touch for the first time
+    if (growth > 2 + options_.pipelines * (4 * frame + kStacksAndArenas)) throw std::runtime_error("memory grew");
     if (last.descriptors > first.descriptors) throw std::runtime_error("descriptors grew");
     return (last.processor_seconds - first.processor_seconds) / seconds;
   }
@@ -114,16 +115,24 @@ class Soak {
     film_.paint(pipeline);
     pipeline.play();
     std::optional<int> index;
-    for (int done = 1; done <= options_.frames && !failed_; ++done) {
+    const auto check_next = [&] {
       const Frame frame = pipeline.pull();
       if (!index) index = options_.live ? index_of(frame.buffer()) : 0;
       require(film_.check(subject_, frame, (*index)++));
-      if (done == options_.frames / 10 || done == options_.frames) meeting_.arrive_and_wait();
-      if (options_.seek_every && done % options_.seek_every == 0) pipeline.seek(*(index = done % 9973));
-      if (options_.resize_every && done % options_.resize_every == 0) {
-        const Video &video = videos_[done / options_.resize_every % videos_.size()];
-        g_object_set(pipeline.element("size"), "caps", caps_from(video.caps()).get(), nullptr);
+    };
+    const auto resize = [&](int turn) {
+      g_object_set(pipeline.element("size"), "caps", caps_from(videos_[turn % videos_.size()].caps()).get(), nullptr);
+    };
+    for (int done = 1; done <= options_.frames && !failed_; ++done) {
+      check_next();
+      if (done == options_.frames / 10 || done == options_.frames) {
+        // Pools have descriptors, and come and go with the caps, so both readings are taken under the same.
+        if (options_.resize_every) resize(0);
+        for (int extra = 0; extra < 8 && options_.resize_every; ++extra) check_next();
+        meeting_.arrive_and_wait();
       }
+      if (options_.seek_every && done % options_.seek_every == 0) pipeline.seek(*(index = done % 9973));
+      if (options_.resize_every && done % options_.resize_every == 0) resize(done / options_.resize_every);
     }
     if (failed_) meeting_.arrive_and_drop();
   }

@@ -5,6 +5,7 @@
 //
 // Plays LAUNCH, and prints the checksum of the first frame at its appsink "out", or else the errors. ENDING is `tidy`,
 // `hold` (leaves main with that frame held), `hold-deinit` (after gst_deinit too) or `exit` (while still playing).
+#include <clocale>
 #include <iostream>
 #include <locale>
 
@@ -45,8 +46,8 @@ int play(const std::string &ending, const std::string &launch) {
 
 int main(int argc, char **argv) try {
   if (argc != 3) throw std::invalid_argument("usage: pipelines-child ENDING LAUNCH");
-  std::cout.imbue(std::locale(""));
-  std::locale::global(std::cout.getloc());
+  if (std::setlocale(LC_ALL, "")) std::locale::global(std::locale(""));
+  std::cout.imbue(std::locale());
   gst_init(nullptr, nullptr);
   const std::string ending = argv[1];
   const int status = play(ending, argv[2]);
