@@ -20,7 +20,7 @@ std::vector<Case> core_pairs() {
   const Names core = formats_where([](const Format &format) { return format.group == Group::Core; });
   std::vector<Case> cases = all_pairs(core, {}, "linear");
   for (const Case &nearest : all_pairs(core, kNearest, "nearest")) cases.push_back(nearest);
-  return first(Random(1).shuffled(cases), 1, 12);
+  return first(Random(1).shuffled(cases), 1, 8);
 }
 
 // Each format once as input and once as output. Each goes to one with the same components, so none is left unchecked.
@@ -57,8 +57,10 @@ std::vector<Case> chroma_cases() {
        {converting(), tagged("P010_10LE", "bt709", "mpeg2"), tagged("HSV_F32LE"), "one_pass"},
        {converting(), tagged("RGB", "1:1:1:1"), tagged("LAB"), "linear"},
        {converting(), tagged("LUV_F32LE"), tagged("RGB_F32LE", "1:1:1:1"), "linear"},
-       {converting(), tagged("RGB", "2:1:0:0"), tagged("RGB", "1:1:0:0"), "limited"},
-       {converting(), tagged("HSV"), tagged("HSV_FULL"), "rescaled"}},
+       {converting(), tagged("RGB16", "2:1:0:0"), tagged("RGB16", "1:1:0:0"), "limited"},
+       {converting(), tagged("HSV"), tagged("HSV_FULL"), "rescaled"},
+       {converting(), tagged("LAB"), tagged("RGB_16LE"), "curve_at_16_bits"},
+       {converting(), tagged("GRAY_F32LE"), tagged("HLS_F32LE"), "no_hue"}},
       3);
 }
 

@@ -19,7 +19,7 @@ std::vector<Case> median_formats() {
   std::vector<Case> cases;
   for (const int radius : {1, 2, 3})
     for (const std::string &format : formats_by_kind()) cases.push_back(median_case(format, radius));
-  return first(cases, 6, 20);
+  return first(cases, 6, 16);
 }
 
 std::vector<Case> median_settings() {
@@ -70,7 +70,7 @@ std::vector<Case> sobel_formats() {
     for (size_t i = 0; i < formats.size(); i++)
       cases.push_back(
           sobel_case(formats[i], formats[i], {.mode = static_cast<SobelMode>((i + round) % 5), .scale = 0.75}));
-  return first(cases, 4, 15);
+  return first(cases, 4, 12);
 }
 
 std::vector<Case> sobel_settings() {

@@ -36,6 +36,7 @@ std::vector<Case> scale_settings() {
        {scaling(kTensor), tagged("RGB"), tagged("BGR_F32LE"), "tensor"},
        {scaling(kTensor), tagged("NV12"), tagged("RGBA"), "integers_ignore_mean"},
        {scaling({.method = Method::Lanczos}), hd, hd, "transcode"},
+       {scaling({.method = Method::Lanczos}), tagged("RGB"), tagged("LUV"), "overshoot"},
        {scaling({}), tagged("I420", "bt601", "jpeg"), tagged("NV12", "bt709", "cosited"), "resited"},
        {scaling({.convert = {.alpha_mode = AlphaMode::Premultiply}}), tagged("RGBA"), tagged("RGBA"), "premultiply"},
        {scaling({}), interlaced(tagged("NV12")), interlaced(tagged("NV12")), "borders"}},

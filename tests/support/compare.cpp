@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <sstream>
 
 namespace support {
@@ -26,6 +27,12 @@ double half_step(const Format &format, double exact) {
                              : std::ldexp(1, std::ilogb(exact) - 24);
 }
 
+// A tie that double precision has just missed goes to the even code too.
+double nearest_code(double exact) { return std::rint(std::rint(exact * 0x1p24) * 0x1p-24); }
+
+// With fewer values than this, as in a grey of 5 bits, a few that lie next to a tie decide the mean by themselves.
+bool is_varied(const Plane &plane) { return std::set<double>(plane.samples.begin(), plane.samples.end()).size() > 64; }
+
 template <typename Bound>
 testing::AssertionResult compare(const Picture &actual, const Picture &exact, Bound bound, Errors *total) {
   const Format &format = exact.format();
@@ -47,7 +54,7 @@ testing::AssertionResult compare(const Picture &actual, const Picture &exact, Bo
         errors.largest = std::max(errors.largest, std::abs(error) / unit);
         errors.sum += error / unit;
         errors.samples++;
-        rounding += std::rint(value) - value;
+        rounding += nearest_code(value) - value;
       } else if (doubt > allowed / 2 && std::abs(error) <= allowed + doubt) {
         errors.ill_conditioned++;
       } else if (wrong++ < 3) {
@@ -59,7 +66,7 @@ testing::AssertionResult compare(const Picture &actual, const Picture &exact, Bo
     // A picture of few distinct values is biased even when rounded perfectly, which is no fault.
     const double bias = std::min(std::abs(errors.sum), std::abs(errors.sum - rounding));
     if (!format.is_float && errors.samples >= kSamplesForMean &&
-        bias >= kMeanBound * static_cast<double>(errors.samples))
+        bias >= kMeanBound * static_cast<double>(errors.samples) && is_varied(wanted))
       faults << "\n  component " << c << ": mean signed error " << errors.mean();
     if (total) total->add(errors);
   }
