@@ -58,7 +58,7 @@ void Runner::run(Operation &operation, const Frame &in, const Frame &out, bool i
     const bool borrowed = std::ranges::any_of(in.planes, [](const auto &view) { return view.memory->is_borrowed(); });
     if (delivery == Delivery::kHost || borrowed) context_->wait(batch.commands);
   } catch (const std::exception &) {
-    if (current_error().kind == Error::Kind::kDriver) context_->retire();
+    context_->current_failure();
     // What was queued still uses memory that the caller is about to let go.
     for (const cl::CommandQueue *queue : {&context_->uploads, &context_->compute, &context_->downloads})
       clFinish((*queue)());
@@ -76,24 +76,29 @@ void Runner::submit(Batch &batch, Operation &operation, const Frame &in, const F
     std::ranges::copy(memory->begin_reading(), std::back_inserter(batch.awaited));
     if (memory->needs_upload()) stale.insert(memory);
   }
-  batch.commands = batch.awaited;  // The result is only as good as its input.
+
   for (Memory *memory : outputs) memory->begin_writing();
 
   const bool overlaps = download && !interlaced && !context_->shares_host_memory;
   const std::vector<Band> bands =
       cut_into_bands(operation, in, out, overlaps ? band_count(bytes_of(stale), bytes_of(outputs)) : 1);
-  std::vector<ParallelCopy> staged(bands.size());
-  for (size_t b = 0; b < bands.size(); b++)
-    for (const auto &[memory, range] : bands[b].uploads)
+  ParallelCopy staged;
+  std::vector<size_t> staged_marks;
+  for (const Band &band : bands) {
+    for (const auto &[memory, range] : band.uploads)
       for (const Staging &staging : staging_)
         if (staging.memory.get() == memory)
-          staged[b].start(memory->host() + range.begin, staging.source + range.begin, range.size());
+          staged.add(memory->host() + range.begin, staging.source + range.begin, range.size());
+    staged_marks.push_back(staged.mark());
+  }
+  staged.start();
 
   cl::Event last_kernel;
   for (size_t b = 0; b < bands.size(); b++) {
-    staged[b].wait();
+    staged.finish(staged_marks[b]);
     for (const auto &[memory, range] : bands[b].uploads)
-      if (stale.contains(memory)) batch.awaited.push_back(batch.commands.emplace_back(memory->upload(range)));
+      if (stale.contains(memory)) memory->upload(range, batch.awaited);
+    std::ranges::copy(batch.awaited, std::back_inserter(batch.commands));  // The result is only as good as its input.
     context_->uploads.flush();
     if (interlaced) {
       for (int parity = 0; parity < std::min(2, out.height); parity++) {
@@ -106,11 +111,13 @@ void Runner::submit(Batch &batch, Operation &operation, const Frame &in, const F
     context_->compute.flush();
     last_kernel = batch.commands.back();
     if (!download) continue;
-    for (const auto &[memory, range] : bands[b].downloads)
-      batch.commands.push_back(memory->download(range, {last_kernel}));
+    for (const auto &[memory, range] : bands[b].downloads) memory->download(range, {last_kernel}, batch.commands);
     context_->downloads.flush();
   }
-  for (Memory *memory : inputs) memory->end_reading(last_kernel);
+  for (Memory *memory : inputs) {
+    memory->used_until(last_kernel);
+    memory->end_reading();
+  }
   for (Memory *memory : outputs) memory->end_writing(batch.commands, download);
 }
 

@@ -56,10 +56,12 @@ void fixate_size(const VideoCaps &from, GstStructure *offer, bool wants_square_p
 
 clcore::Rect letterbox(const VideoCaps &in, clcore::Rect crop, const VideoCaps &out, bool interlaced) {
   const double across = 1.0 * crop.x.size * in.par_n * out.par_d, down = 1.0 * crop.y.size * in.par_d * out.par_n;
+  const int width = rounded(out.height * across / down), height = rounded(out.width * down / across);
+  // As near to the shape as whole pixels get.
+  if (width == out.width || height == out.height) return {{0, out.width}, {0, out.height}};
   const clcore::Subsampling chroma = out.format().chroma;
-  return {
-      centred(std::min(rounded(out.height * across / down), out.width), out.width, chroma.x),
-      centred(std::min(rounded(out.width * down / across), out.height), out.height, chroma.y * (interlaced ? 2 : 1))};
+  return {centred(std::min(width, out.width), out.width, chroma.x),
+          centred(std::min(height, out.height), out.height, chroma.y * (interlaced ? 2 : 1))};
 }
 
 }  // namespace gstcl

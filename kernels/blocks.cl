@@ -3,7 +3,9 @@
 
 kernel void run(KERNEL_PARAMETERS) {
   UNPACK_PARAMETERS;
-  const int y = rows.s0 + (int)get_global_id(1) * ROWS;
+  // The bottom rows are slow, and a GPU would wait for them at the end. There they go first.
+  const int turn = get_global_id(1), early = SIMD ? 0 : 8;
+  const int y = rows.s0 + (turn < early ? (int)get_global_size(1) - 1 - turn : turn - early) * ROWS;
   if (y >= rows.s1) return;
   const int sure_end = y >= rows.s2 && y + ROWS <= rows.s3 ? out.width - STEP + 1 : 0;
 #if SIMD

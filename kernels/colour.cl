@@ -54,34 +54,37 @@ INLINE Pixel unmake_hls(const Pixel p) {
   return from_hue(p, p.b + reach, reach + reach);
 }
 
-// Curves. pow() and cbrt() would cost ten times the rest, so these are minimax polynomials. Each is a little high at
-// 1 and then limited, which keeps white exact.
+// Curves. pow() and cbrt() would cost ten times the rest, so these use minimax polynomials. A curve that is a little
+// high at 1 and then limited keeps white exact.
 
-// Within 7e-6 of its value. The exponent's bits give a guess at x^(-1/3), and the polynomial is t^(-2/3) near 1.
+// Within 6e-7 of its value. A GPU has instructions for it. Otherwise the exponent's bits give a guess at x^(-1/3), and
+// the polynomial is t^(-2/3) near 1.
 INLINE vf cube_root(const vf x) {
+  if (!SIMD) return native_exp2(native_log2(x) * (1 / 3.0f));
   const vf guess = AS_REAL(CONVERT_LANES(int, CONVERT_LANES(float, AS_INT(x)) * (-1 / 3.0f) + (float)0x54a20000));
   const vf root = x * guess * guess, t = root * guess;
-  return root * ((((0.457273864f * t - 2.32848355f) * t + 4.7973528f) * t - 5.10500251f) * t + 3.1788614f);
+  return root * ((((0.457273864f * t - 2.32848355f) * t + 4.7973528f) * t - 5.10500251f) * t + 3.17885941f);
 }
+
+INLINE vf at_most_one(const vf positive) { return SIMD ? at_most(positive, 1.0f) : saturated(positive); }
 
 // IEC 61966-2-1, within 2.5e-5 of its value.
 INLINE vf srgb_to_linear(const vf x) {
   const vf high = (((-0.207403445f * x + 0.870011581f) * x - 1.56053912f) * x + 1.61441277f) * x - 1.16692215f;
   const vf curve = (((high * x + 0.938436f) * x + 0.475226958f) * x + 0.0359379065f) * x + 0.000840437376f;
-  return x > 0.04045f ? at_most(curve, 1.0f) : x * (1 / 12.92f);
+  return x > 0.04045f ? at_most_one(curve) : x * (1 / 12.92f);
 }
 
-// The same, as a polynomial in the cube root, within 2.5e-5.
+// The way back. The power 1 / 2.4 is 1 / 3 + 1 / 12.
 INLINE vf linear_to_srgb(const vf x) {
-  const vf r = cube_root(at_most(x, 1.0f));
-  const vf high = ((0.191055848f * r - 0.791024f) * r + 1.39213479f) * r - 1.41589689f;
-  return x > 0.0031308f ? ((high * r + 1.1218201f) * r + 0.564192386f) * r - 0.0622592127f : x * 12.92f;
+  const vf root = cube_root(x), curve = root * sqrt(sqrt(root)) * 1.055f - 0.055f;
+  return x >= 1.0f ? 1.0f : x > 0.0031308f ? curve : x * 12.92f;
 }
 
 // CIE 15: L* over 100.
 #define LIGHTNESS_SLOPE (24389 / 2700.0f)
 INLINE vf to_lightness(const vf x) {
-  return x > 216 / 24389.0f ? at_most(cube_root(x) * 1.16f - 0.16f, 1.0f) : x * LIGHTNESS_SLOPE;
+  return x > 216 / 24389.0f ? at_most_one(cube_root(x) * 1.160001f - 0.16f) : x * LIGHTNESS_SLOPE;
 }
 
 INLINE vf from_lightness(const vf x) {

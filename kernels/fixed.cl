@@ -12,7 +12,14 @@ INLINE vf absolute(const vf value) { return MAX(value, -value); }
 
 // value times factor / 65536, rounded down.
 INLINE vf high_product(const vf value, const vf factor) {
+  // It is one instruction, which LLVM fails to find once it knows anything about the operands.
+#if defined(__AVX512BW__)
+  return __builtin_ia32_pmulhw512(value, factor);
+#elif defined(__AVX2__)
+  return (vf)(__builtin_ia32_pmulhw256(value.lo, factor.lo), __builtin_ia32_pmulhw256(value.hi, factor.hi));
+#else
   return CONVERT(vf, (CONVERT(wide_int, value) * CONVERT(wide_int, factor)) >> 16);
+#endif
 }
 
 // The weight is negated so that a half fits.

@@ -54,16 +54,16 @@ INLINE bool is_aligned(global const uchar *address, const uint alignment) {
 }
 
 // Whether `size` bytes from `at` in row `y` lie between the plane's first byte and its last.
-INLINE bool is_readable(const Plane plane, const int y, const int at, const int size) {
+INLINE bool is_readable(const Plane plane, const int y, const long at, const int size) {
   const long start = (long)y * plane.stride + at, last_row = (long)(plane.rows - 1) * plane.stride;
   return start >= MIN(last_row, 0L) && start + size <= MAX(last_row, 0L) + plane.row_bytes;
 }
 
 // A block walks several short rows at once, which a CPU's own prefetcher does not follow.
 #if CLANG_VECTORS
-#define PREFETCH(address, plane) __builtin_prefetch(address + plane.rows_ahead * (long)plane.stride)
-#else
-#define PREFETCH(address, plane)
+INLINE void fetch_ahead(const Plane plane, const int y, const long at, const bool sure) {
+  if (sure) __builtin_prefetch(row_of(plane, y) + plane.rows_ahead * (long)plane.stride + at);
+}
 #endif
 
 #define AT_MOST(a, b) ((a) < (b) ? (a) : (b))
@@ -80,40 +80,42 @@ INLINE bool is_readable(const Plane plane, const int y, const int at, const int 
 #endif
 
 // load_T repeats the top and bottom rows. What it returns from beyond a row's ends has no meaning.
-// store_T writes nothing beyond them.
-#define DEFINE_ACCESS(T)                                                                                \
-  DEFINE_ALIGNED(T, _aligned, ALIGNMENT);                                                               \
-  DEFINE_ALIGNED(T, _in_words, AT_MOST(ALIGNMENT, 4));                                                  \
-  typedef union {                                                                                       \
-    T value;                                                                                            \
-    uchar bytes[sizeof(T)];                                                                             \
-  } T##_in_bytes;                                                                                       \
-                                                                                                        \
-  INLINE T load_##T(const Plane plane, int y, const int at, const bool sure) {                          \
-    if (!sure) y = MIN(MAX(y, 0), plane.rows - 1);                                                      \
-    global const uchar *const address = row_of(plane, y) + at;                                          \
-    PREFETCH(address, plane);                                                                           \
-    if (sure) return ((global const T##_aligned *)address)->value;                                      \
-    if (is_readable(plane, y, at, sizeof(T)) && is_aligned(address, __alignof__(T##_in_words)))         \
-      return ((global const T##_in_words *)address)->value;                                             \
-    T##_in_bytes copy;                                                                                  \
-    FOR_EACH_BYTE(T) copy.bytes[i] = (uint)(at + i) < (uint)plane.row_bytes ? address[i] : 0;           \
-    return copy.value;                                                                                  \
-  }                                                                                                     \
-                                                                                                        \
-  INLINE void store_##T(const Plane plane, const int y, const int at, const bool sure, const T value) { \
-    global uchar *const address = row_of(plane, y) + at;                                                \
-    PREFETCH(address, plane);                                                                           \
-    const int room = y < plane.rows ? plane.row_bytes - at : 0;                                         \
-    if (sure || (room >= (int)sizeof(T) && is_aligned(address, __alignof__(T##_aligned)))) {            \
-      ((global T##_aligned *)address)->value = value;                                                   \
-    } else if (room >= (int)sizeof(T) && is_aligned(address, __alignof__(T##_in_words))) {              \
-      ((global T##_in_words *)address)->value = value;                                                  \
-    } else {                                                                                            \
-      const T##_in_bytes copy = {value};                                                                \
-      FOR_EACH_BYTE(T) {                                                                                \
-        if (i >= room) break;                                                                           \
-        address[i] = copy.bytes[i];                                                                     \
-      }                                                                                                 \
-    }                                                                                                   \
+// store_T writes nothing beyond them. Its word stores are volatile because NVIDIA's compiler otherwise merges them with
+// the aligned store, and then drops them.
+#define DEFINE_ACCESS(T)                                                                                   \
+  DEFINE_ALIGNED(T, _aligned, ALIGNMENT);                                                                  \
+  DEFINE_ALIGNED(T, _in_words, AT_MOST(ALIGNMENT, 4));                                                     \
+  typedef union {                                                                                          \
+    T value;                                                                                               \
+    uchar bytes[sizeof(T)];                                                                                \
+    uint words[(sizeof(T) + 3) / 4];                                                                       \
+  } T##_in_bytes;                                                                                          \
+                                                                                                           \
+  INLINE T load_##T(const Plane plane, int y, const long at, const bool sure) {                            \
+    if (!sure) y = MIN(MAX(y, 0), plane.rows - 1);                                                         \
+    global const uchar *const address = row_of(plane, y) + at;                                             \
+    if (sure) return ((global const T##_aligned *)address)->value;                                         \
+    if (is_readable(plane, y, at, sizeof(T)) && is_aligned(address, __alignof__(T##_in_words)))            \
+      return ((global const T##_in_words *)address)->value;                                                \
+    T##_in_bytes copy;                                                                                     \
+    FOR_EACH_BYTE(T) copy.bytes[i] = (uint)(at + i) < (uint)plane.row_bytes ? address[i] : 0;              \
+    return copy.value;                                                                                     \
+  }                                                                                                        \
+                                                                                                           \
+  INLINE void store_##T(const Plane plane, const int y, const long at, const bool sure, const T value) {   \
+    global uchar *const address = row_of(plane, y) + at;                                                   \
+    const int room = y < plane.rows ? plane.row_bytes - at : 0;                                            \
+    if (sure || (room >= (int)sizeof(T) && is_aligned(address, __alignof__(T##_aligned)))) {               \
+      ((global T##_aligned *)address)->value = value;                                                      \
+    } else if (!SIMD && sizeof(T) > 4 && room >= (int)sizeof(T) && is_aligned(address, 4)) {               \
+      const T##_in_bytes copy = {value};                                                                   \
+      _Pragma("unroll") for (int i = 0; i < (int)sizeof(T) / 4; i++)((volatile global uint *)address)[i] = \
+          copy.words[i];                                                                                   \
+    } else {                                                                                               \
+      const T##_in_bytes copy = {value};                                                                   \
+      FOR_EACH_BYTE(T) {                                                                                   \
+        if (i >= room) break;                                                                              \
+        address[i] = copy.bytes[i];                                                                        \
+      }                                                                                                    \
+    }                                                                                                      \
   }

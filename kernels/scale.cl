@@ -5,12 +5,11 @@
 // The host's table starts with one of these for each pair of an input grid and an output grid.
 typedef struct {
   int row_table, row_size;        // For each output row: the first input row, the count, the weights
-  int column_table, column_size;  // For each block: each lane's first sample, the count of fours, the weights
+  int column_table, column_size;  // For each block: each lane's first sample, the count of turns, windows, weights
   int begin, end;                 // The input samples of a row that are needed
-  int line_size, unused;
+  int line_size, is_near;
 } Filter;
 #define FILTER(which) (((global const Filter *)extras.table)[which])
-#define COLUMN_HEADER (2 * LANES)
 #define RUN (SIMD ? 4 : 1)
 
 // From the host: the subsampled components on their own grid, the others, and a blend_rows() for each line.
@@ -89,54 +88,93 @@ INLINE void blend_rows(const Frame in, const Extras extras, const int which, con
   blend_run(in, lines, filter.line_size, taps, chroma, slots, x, filter.end, 1, false);
 }
 
+// Columns are blended TAPS taps at a time, in TAPS vectors that each hold the taps of LANES / TAPS outputs.
 typedef struct __attribute__((packed, aligned(4))) {
-  float4 value;
-} FourSamples;
-#define FOUR(lane) ((global const FourSamples *)(line + firsts[lane]))->value
+  TAP_TYPE value;
+} Taps;
+#define TAPS_OF(lane) ((global const Taps *)(line + firsts[lane]))->value
 
-// Four taps for each of LANES / 4 outputs.
-INLINE vf weigh_fours(global const float *line, global const int *firsts, const vf weights, const vf sum) {
-#if LANES == 16
-  vf samples = (vf)(FOUR(0), FOUR(1), FOUR(2), FOUR(3));
-#elif LANES == 8
-  vf samples = (vf)(FOUR(0), FOUR(1));
-#else
-  vf samples = FOUR(0);
+// `near` says that all the samples lie among the 32 from `start`, at `places`.
+INLINE vf gather(global const float *line, global const int *firsts, const int start, const vi places,
+                 const bool near) {
+#if CLANG_VECTORS && defined(__AVX512F__)
+  typedef struct __attribute__((packed)) {
+    vf low, high;
+  } Window;
+  global const Window *const window = (global const Window *)(line + start);
+  if (near) return __builtin_ia32_vpermi2varps512(window->low, places, window->high);
 #endif
-  if (UNBOUNDED_INPUT) samples = weights == 0.0f ? 0.0f : samples;  // Or a NaN would spread through the padding.
-  return samples * weights + sum;
+  return (vf)(EACH_OUTPUTS_TAPS);
 }
 
 INLINE vf add_pairs(const vf a, const vf b) { return (vf)(a.even, b.even) + (vf)(a.odd, b.odd); }
 
-// The first `count` lanes of the block at `x`.
-INLINE vf blend_columns(const Extras extras, const int which, const int row, const int slot, const int x,
-                        const int count) {
-  global const int *const taps = column_taps(extras, which, x);
-  global const float *line = line_at(extras, slot);
-  global const vf *weights = (global const vf *)(taps + COLUMN_HEADER);
-  const int quarter = LANES / 4;
-  vf a = 0.0f, b = 0.0f, c = 0.0f, d = 0.0f;
+INLINE vf add_taps(const vf sums[4]) {
+  if (TAPS == 1) return sums[0];
+  return TAPS == 2 ? add_pairs(sums[0], sums[1]) : add_pairs(add_pairs(sums[0], sums[1]), add_pairs(sums[2], sums[3]));
+}
+
+INLINE Pixel blend_taps(const Extras extras, global const int *taps, const int4 slots, const int count, int turns,
+                        const bool near) {
+  const int slot_of[4] = {slots.s0, slots.s1, slots.s2, slots.s3};
+  global const float *lines = line_at(extras, 0);
+  global const vi *const places = (global const vi *)taps + 2;
+  global const vf *weights = (global const vf *)(places + TAPS);
+  vf sums[4][4] = {{0.0f}};
 #pragma unroll 1
-  for (int fours = row_taps(extras, which, row)[1] ? taps[LANES] : 0; fours > 0; fours--, line += 4, weights += 4) {
-    a = weigh_fours(line, taps, weights[0], a);
-    if (count > quarter) b = weigh_fours(line, taps + quarter, weights[1], b);
-    if (count > 2 * quarter) c = weigh_fours(line, taps + 2 * quarter, weights[2], c);
-    if (count > 3 * quarter) d = weigh_fours(line, taps + 3 * quarter, weights[3], d);
+  for (; turns > 0; turns--, lines += TAPS, weights += TAPS) {
+#pragma unroll
+    for (int i = 0; i < 4 * TAPS; i++) {
+      const int c = i % 4, v = i / 4, lane = v * LANES / TAPS;
+      if (slot_of[c] < 0 || lane >= count) continue;
+      vf samples = gather(lines + slot_of[c] * FILTER(0).line_size, taps + lane, taps[LANES + 1 + v], places[v], near);
+      if (UNBOUNDED_INPUT) samples = weights[v] == 0.0f ? 0.0f : samples;  // Or a NaN would spread to the padding.
+      sums[c][v] = samples * weights[v] + sums[c][v];
+    }
   }
-  return add_pairs(add_pairs(a, b), add_pairs(c, d));
+  return pixel(add_taps(sums[0]), add_taps(sums[1]), add_taps(sums[2]), add_taps(sums[3]));
+}
+
+// The first `count` lanes of the block at `x`, for each component whose slot is not negative.
+INLINE Pixel blend_columns(const Extras extras, const int which, const int row, const int4 slots, const int x,
+                           const int count, const bool sure) {
+  global const int *const taps = column_taps(extras, which, x);
+  const int turns = sure || row_taps(extras, which, row)[1] ? taps[LANES] : 0;
+  if (sure && FILTER(which).is_near) return blend_taps(extras, taps, slots, count, turns, true);
+  return blend_taps(extras, taps, slots, count, turns, false);
 }
 
 // The knobs hold the border's colour, and the picture's first and end columns and rows.
 #define BORDER_COLOUR extras.knobs.s89ab
+#define PICTURE extras.knobs.scdef
+
+// Here a block is `sure` only if it is all picture, too.
 INLINE vf picture_or(const vf picture, const vf border, const Extras extras, const int x, const int y,
-                     const int spacing) {
+                     const int spacing, const bool sure) {
+  if (sure) return picture;
+  if (PICTURE.s1 == 0.0f) return border;
   const vf column = CONVERT_LANES(float, LANE_NUMBERS *spacing + x);
-  const float end = y >= extras.knobs.se && y < extras.knobs.sf ? extras.knobs.sd : 0.0f;
-  return (column >= extras.knobs.sc) & (column < end) ? picture : border;
+  const float end = y >= PICTURE.s2 && y < PICTURE.s3 ? PICTURE.s1 : 0.0f;
+  return (column >= PICTURE.s0) & (column < end) ? picture : border;
 }
 
 INLINE void block(BLOCK_PARAMETERS);
+
+INLINE void write_rows(const Frame in, const Frame out, const Extras extras, const int y) {
+  const int4 picture = convert_int4(PICTURE);
+  if (SIMD && (y >= picture.s3 || y + ROWS <= picture.s2)) {
+    Extras blank = extras;
+    blank.knobs.sd = 0.0f;
+    for (int x = 0; x < out.width; x += STEP) block(in, out, blank, x, y, false);
+    return;
+  }
+  const int sure_end = SIMD && y >= picture.s2 && y + ROWS <= picture.s3 ? picture.s1 - STEP + 1 : 0;
+  for (int x = (int)get_local_id(0) * STEP; x < out.width; x += (int)get_local_size(0) * STEP) {
+    if (SIMD && x >= picture.s0)
+      for (; x < sure_end; x += STEP) block(in, out, extras, x, y, true);
+    if (x < out.width) block(in, out, extras, x, y, false);
+  }
+}
 
 kernel void run(KERNEL_PARAMETERS) {
   UNPACK_PARAMETERS;
@@ -145,8 +183,7 @@ kernel void run(KERNEL_PARAMETERS) {
   for (int y = first; y < end; y += ROWS) {
     fill_lines(in, extras, y, rows.s23);
     if (!SIMD) barrier(CLK_GLOBAL_MEM_FENCE);
-    for (int x = (int)get_local_id(0) * STEP; x < out.width; x += (int)get_local_size(0) * STEP)
-      block(in, out, extras, x, y, false);
+    write_rows(in, out, extras, y);
     if (!SIMD) barrier(CLK_GLOBAL_MEM_FENCE);
   }
 }

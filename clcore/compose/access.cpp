@@ -74,7 +74,14 @@ std::string address(Body &body, const char *frame, int p, const Plane &plane, co
     alignment = std::max(alignment, aligned_piece_bytes(body.source.schedule, block_bytes));
   }
   return cat(frame, ".plane[", p, "], ", origin.y_in_pixels && plane.row_pixels > 1 ? "(y >> 1)" : "y", " + ", row,
-             ", (int)((uint)x / ", origin.step, " * ", block_bytes, ") + ", byte, ", sure");
+             ", (long)((ulong)(uint)x / ", origin.step, " * ", block_bytes, ") + ", byte, ", sure");
+}
+
+void fetch_ahead(Body &body, const char *frame, int p, const Plane &plane, const Reader::Origin &origin, int row) {
+  constexpr int kCacheLine = 64;
+  for (int byte = 0; body.source.schedule.wide_vectors && byte < plane.row_bytes(origin.step * origin.x_pixels);
+       byte += kCacheLine)
+    body.run(cat("fetch_ahead(", address(body, frame, p, plane, origin, row, byte), ")"));
 }
 
 // A vector whose lane i belongs at bit offsets[i] of a block's row.
@@ -168,6 +175,7 @@ void write_row(Body &body, const Format &format, int p, int row, const std::vect
   const int unit = source.schedule.simd ? simd_unit_bytes(source, closest) : std::min(aligned_bytes, 4);
   const int units = ceil_div(block_bytes, unit), most = source.schedule.simd ? source.lanes : aligned_bytes / unit;
 
+  fetch_ahead(body, "out", p, plane, {source.step}, row);
   for (int first = 0; first < units; first += most) {
     const int count = std::min(most, units - first), lanes = power_of_two_from(count);
     std::vector<uint32_t> ones(lanes);
@@ -247,6 +255,7 @@ std::string Reader::codes(int c, int row, int first, int count) {
   const int size = simd ? std::clamp(power_of_two_from(last + 1 - start), 2, most) : most;
   const std::string type = source.access_type(unit, size);
 
+  fetch_ahead(body_, "in", component.plane, plane, origin_, row);
   std::vector<std::string> pieces;
   std::vector<int> picks;
   std::vector<uint32_t> shifts;

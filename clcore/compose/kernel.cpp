@@ -92,8 +92,9 @@ void Kernel::enqueue(Batch &batch, const Frame &in, const Frame &out, Rows rows,
 
   cl::Event done;
   context_->compute.enqueueNDRangeKernel(*kernel_, cl::NullRange, {all.x, all.y}, {group.x, group.y}, &batch.awaited,
-                                         &done);
+                                         batch.has_events ? &done : nullptr);
   batch.awaited.clear();
+  if (!batch.has_events) return;
   batch.commands.push_back(done);
   // An operation may be dropped while its kernels run. Its own memory then waits for them.
   for (Memory *memory : {in.planes[0].memory.get(), out.planes[0].memory.get(), extras.scratch, extras.table})

@@ -28,7 +28,10 @@ std::string sum_of_terms(Body &body, const AffineStep &step, int row, const Pixe
   const AffineStep::Terms terms = step.terms(row);
   const std::string &lead = in[terms.brightness.input].real;
   const double lead_gain = rounded_away_from_zero(terms.brightness.gain);
-  const double constant = terms.at_black - lead_gain * step.black[terms.brightness.input];
+  const double lead_black = step.black[terms.brightness.input];
+  double constant = terms.at_black - lead_gain * lead_black;
+  if (terms.by_differences)
+    for (const auto &[c, gain] : terms.colour) constant -= gain * (step.black[c] - lead_black);
   std::string sum = constant != 0 ? real_literal(constant) : "";
   const auto add = [&](const std::string &value, double gain) {
     sum = body.let("vf", cat(value, " * ", real_literal(gain), sum.empty() ? "" : " + ", sum));
@@ -69,10 +72,11 @@ Pixel apply_step(Body &body, const CallStep &step, const Pixel &in) {
   std::vector<std::string> arguments{whole(in)};
   std::ranges::transform(step.constants, std::back_inserter(arguments), real_literal);
   const std::string out = body.let("Pixel", cat(step.function, "(", join(arguments), ")"));
-  const auto part = [&](const char *name) {
-    return step.yields_unit_range ? Sample{out + name, 0, 1} : Sample{out + name};
+  const auto part = [&](int c) {
+    const std::string field = cat(out, ".", kPixelFields[c]);
+    return step.yields_unit_range ? Sample{field, 0, 1} : Sample{field};
   };
-  return {part(".a"), part(".b"), part(".c"), in[kAlpha]};
+  return {part(0), part(1), part(2), in[kAlpha]};
 }
 
 }  // namespace

@@ -32,6 +32,8 @@ struct Sample {
 
 using Pixel = std::array<Sample, kComponents>;
 
+inline constexpr std::array kPixelFields{"a", "b", "c", "alpha"};  // In kernels/samples.cl
+
 // What a plan takes for the components that a format lacks.
 Pixel empty_pixel();
 

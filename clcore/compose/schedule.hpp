@@ -11,7 +11,6 @@ struct Tile {
 };
 
 struct Schedule {
-  const char *name;
   // True where a vector is one instruction, which reads from any address: a work-item then walks a whole row.
   // False where each lane is an instruction: a work-item takes one block, in aligned words.
   bool simd;
@@ -20,12 +19,13 @@ struct Schedule {
   int group_width, group_height;
   Tile convert, sobel, canny, scale;
   Tile median[4];  // For radius 1, 2, 3 and above. Where `simd`, lanes count bytes.
+  // The share of a median's comparators that are done by additions, where min and max have half the adder's rate.
+  int added_comparators_percent = 0;
 
   [[nodiscard]] constexpr int alignment() const { return simd ? 1 : 16; }
 };
 
-inline constexpr Schedule kCpuSchedule{.name = "CPU",
-                                       .simd = true,
+inline constexpr Schedule kCpuSchedule{.simd = true,
                                        .wide_vectors = false,
                                        .group_width = 1,
                                        .group_height = 1,
@@ -37,21 +37,25 @@ inline constexpr Schedule kCpuSchedule{.name = "CPU",
 
 inline constexpr Schedule kPoclSchedule = [] {
   Schedule schedule = kCpuSchedule;
-  schedule.name = "wide CPU";
   schedule.wide_vectors = true;
   for (Tile &tile : schedule.median) tile.lanes = 64;
   return schedule;
 }();
 
-inline constexpr Schedule kGpuSchedule{.name = "GPU",
-                                       .simd = false,
+inline constexpr Schedule kGpuSchedule{.simd = false,
                                        .wide_vectors = false,
                                        .group_width = 32,
                                        .group_height = 4,
                                        .convert = {4, 2},
-                                       .sobel = {8, 4},
+                                       .sobel = {4, 8},
                                        .canny = {4, 4},
                                        .scale = {4, 1},
-                                       .median = {{8, 4}, {4, 4}, {2, 4}, {4, 1}}};
+                                       .median = {{8, 4}, {2, 8}, {2, 4}, {8, 1}}};
+
+inline constexpr Schedule kNvidiaSchedule = [] {
+  Schedule schedule = kGpuSchedule;
+  schedule.added_comparators_percent = 50;
+  return schedule;
+}();
 
 }  // namespace clcore

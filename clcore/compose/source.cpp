@@ -102,6 +102,7 @@ std::string Body::load(const std::string &type, const std::string &expression) {
 }
 
 void Body::run(const std::string &statement) {
+  if (!names_.try_emplace(statement).second) return;
   lines_.push_back({.text = statement, .used = true});
   mark_used(statement);
 }

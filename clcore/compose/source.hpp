@@ -71,6 +71,7 @@ class Body {
   std::string let(const std::string &type, const std::string &expression);
   // The same for a load that depends on the parameters alone. A GPU issues all of them before it waits for one.
   std::string load(const std::string &type, const std::string &expression);
+  // Once, however often it is asked for.
   void run(const std::string &statement);
 
   [[nodiscard]] bool uses(const std::string &variable) const;

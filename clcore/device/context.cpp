@@ -35,7 +35,9 @@ bool acts_as_gpu(const cl::Device &device) {
 }
 
 Schedule schedule_for(const cl::Device &device) {
-  if (!is_cpu(device) || acts_as_gpu(device)) return kGpuSchedule;
+  constexpr cl_uint kNvidia = 0x10de;
+  if (acts_as_gpu(device) || device.getInfo<CL_DEVICE_VENDOR_ID>() == kNvidia) return kNvidiaSchedule;
+  if (!is_cpu(device)) return kGpuSchedule;
   return is_pocl_cpu(device) ? kPoclSchedule : kCpuSchedule;
 }
 
@@ -51,7 +53,7 @@ cl_int poll(const cl::Event &event) {
   const std::unique_ptr<const void, decltype(restore)> precise_timers(&event, restore);
   prctl(PR_SET_TIMERSLACK, 1000);
   do {
-    std::this_thread::sleep_for(std::clamp<Clock::duration>((Clock::now() - start) / 16, 20us, 1ms));
+    std::this_thread::sleep_for(std::clamp<Clock::duration>((Clock::now() - start) / 16, 12us, 1ms));
   } while ((status = status_of(event)) > CL_COMPLETE);
   return status;
 }
@@ -87,6 +89,7 @@ Context::Context(cl::Context its_handle, cl::Device its_device)
       name(device.getInfo<CL_DEVICE_NAME>()),
       schedule(schedule_for(device)),
       shares_host_memory((is_cpu(device) || device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>()) && !acts_as_gpu(device)),
+      is_coherent(shares_host_memory && is_pocl_cpu(device)),
       compute(handle, device),
       uploads(shares_host_memory ? compute : cl::CommandQueue(handle, device)),
       downloads(shares_host_memory ? compute : cl::CommandQueue(handle, device)),
@@ -116,6 +119,12 @@ cl::Program Context::program(const std::string &source) {
     cached->program = program;
   }
   return cached->program;
+}
+
+Error Context::current_failure() {
+  Error error = current_error();
+  if (error.kind == Error::Kind::kDriver) retire();
+  return error;
 }
 
 void Context::check(cl_int execution_status) {

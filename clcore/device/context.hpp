@@ -9,6 +9,7 @@
 
 #include "clcore/compose/schedule.hpp"
 #include "clcore/device/opencl.hpp"
+#include "clcore/error.hpp"
 
 namespace clcore {
 
@@ -34,6 +35,8 @@ class Context {
 
   // After a failed command a driver promises nothing, so shared() hands this context out no more.
   void retire() { retired_ = true; }
+  // The exception being handled. If the driver is its cause, this retires the context.
+  Error current_failure();
   [[nodiscard]] bool retired() const { return retired_; }
 
   const cl::Context handle;
@@ -41,6 +44,7 @@ class Context {
   const std::string name;
   Schedule schedule;
   const bool shares_host_memory;  // Kernels work in the host's own pages, and nothing is copied
+  const bool is_coherent;  // And they need not be handed over, which would wake PoCL's threads twice more a frame
   // All in order. Where host memory is shared, they are one queue.
   const cl::CommandQueue compute, uploads, downloads;
 

@@ -75,31 +75,38 @@ void Memory::wait_until_idle() {
   last_reader_ = cl::Event();
 }
 
+void Memory::prepare_host(bool write) {
+  // A writer may leave some bytes as they are, so it needs the old ones too.
+  if (!host_is_current_) {
+    const Events after = begin_reading();
+    download({0, size_}, after, producers_);
+    host_is_current_ = true;
+    context_->downloads.flush();
+  }
+  host();
+  if (write) return wait_until_idle();
+  context_->wait(producers_);
+  producers_.clear();
+}
+
 uint8_t *Memory::map(bool write) {
   const auto held = lock();
+  const bool starts_afresh = write && host_is_current_;
+  if (write && write_maps_ == 0) map_failure_.reset();
   try {
-    // A writer may leave some bytes as they are, so it needs the old ones too.
-    if (!host_is_current_) {
-      Events producers = producers_;
-      producers.push_back(download({0, size_}, begin_reading()));
-      end_writing(std::move(producers), true);
-      context_->downloads.flush();
-    }
-    uint8_t *const bytes = host();
-    if (write) {
-      wait_until_idle();
-      device_is_current_ = false;
-      map_failure_.reset();
-      write_maps_++;
-    } else {
-      context_->wait(producers_);
-      producers_.clear();
-    }
-    return bytes;
+    prepare_host(write);
   } catch (const std::exception &) {
-    if (write) map_failure_ = current_error();
-    throw;
+    const Error error = context_->current_failure();
+    if (!starts_afresh) throw;
+    // Sources do not check a map of their own pool. They get pages to write to, and the frame's reader gets the error.
+    map_failure_ = error;
+    if (!host_) host_ = allocate_shared_pages(size_);
   }
+  if (write) {
+    device_is_current_ = false;
+    write_maps_++;
+  }
+  return host_.get();
 }
 
 void Memory::unmap(bool write) {
@@ -112,7 +119,11 @@ void Memory::unmap(bool write) {
 cl::Event Memory::make_resident() {
   const auto held = lock();
   begin_reading();
-  if (needs_upload()) end_reading(upload({0, size_}));
+  if (needs_upload()) {
+    Events uploads;
+    upload({0, size_}, uploads);
+    end_reading();
+  }
   context_->uploads.flush();
   if (!resident_()) {
     context_->compute.enqueueMarkerWithWaitList(&producers_, &resident_);
@@ -128,28 +139,29 @@ const Events &Memory::begin_reading() {
 }
 
 // Over shared pages these two commands move nothing. They are how OpenCL hands such pages from side to side.
-cl::Event Memory::upload(ByteRange range) {
+void Memory::upload(ByteRange range, Events &commands) {
   if (range.begin == 0) log_copy("upload");
+  if (context_->is_coherent) return;
   cl::Event done;
   context_->uploads.enqueueWriteBuffer(buffer(), CL_FALSE, range.begin, range.size(), host() + range.begin, nullptr,
                                        &done);
   producers_.push_back(done);
+  commands.push_back(done);
   resident_ = cl::Event();
-  return done;
 }
 
-cl::Event Memory::download(ByteRange range, const Events &after) {
+void Memory::download(ByteRange range, const Events &after, Events &commands) {
   if (range.begin == 0) log_copy("download");
+  if (context_->is_coherent && !released_) return;  // A caller's buffer is not over our pages.
   cl::Event done;
   context_->downloads.enqueueReadBuffer(buffer(), CL_FALSE, range.begin, range.size(), host() + range.begin, &after,
                                         &done);
-  return done;
+  commands.push_back(done);
 }
 
-void Memory::end_reading(const cl::Event &last) {
+void Memory::end_reading() {
   // A decoder keeps its frames mapped while they are read, and may write more through that map.
   device_is_current_ = write_maps_ == 0;
-  last_reader_ = last;
 }
 
 void Memory::begin_writing() {

@@ -49,19 +49,20 @@ class Memory {
   // Returns the unfinished commands that a reader must follow. Throws if the bytes were not produced.
   const Events &begin_reading();
   [[nodiscard]] bool needs_upload() const { return !device_is_current_; }
-  cl::Event upload(ByteRange range);
+  void upload(ByteRange range, Events &commands);
   void used_until(const cl::Event &last) { last_reader_ = last; }
-  // All the bytes are now on their way to the device, and `last` is the last command to read them.
-  void end_reading(const cl::Event &last);
+  // All the bytes are now on their way to the device.
+  void end_reading();
 
   // Waits until nothing uses the old bytes.
   void begin_writing();
-  cl::Event download(ByteRange range, const Events &after);
+  void download(ByteRange range, const Events &after, Events &commands);
   // The new bytes are right once all `producers` have succeeded.
   void end_writing(Events producers, bool downloaded);
 
  private:
   void log_copy(const char *direction) const;
+  void prepare_host(bool write);
   void wait_until_idle();
 
   const std::shared_ptr<Context> context_;
@@ -73,7 +74,7 @@ class Memory {
   int write_maps_ = 0;
   Events producers_;
   cl::Event last_reader_, resident_;
-  std::optional<Error> map_failure_;  // Some writers push a frame that they could not map
+  std::optional<Error> map_failure_;  // Kept for the frame's reader
   std::function<void()> released_;
 };
 

@@ -4,39 +4,71 @@
 #include <glib.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
+#include <deque>
+#include <thread>
 
 namespace clcore {
 namespace {
 
-using Task = std::packaged_task<void()>;
-
-constexpr size_t kPieceBytes = size_t{384} << 10;
-constexpr guint kMostThreads = 8;
-
-GThreadPool *copiers() {
-  static GThreadPool *const pool =
-      g_thread_pool_new([](gpointer task, gpointer) { (*std::unique_ptr<Task>(static_cast<Task *>(task)))(); }, nullptr,
-                        std::min(kMostThreads, g_get_num_processors()), TRUE, nullptr);
-  return pool;
-}
+constexpr size_t kPieceBytes = size_t{128} << 10;
+constexpr size_t kPiecesForEachHelper = 4;
+constexpr guint kMostHelpers = 7;
 
 }  // namespace
 
-void ParallelCopy::start(uint8_t *to, const uint8_t *from, size_t size) {
-  if (size < kPieceBytes / 2) {  // Quicker than waking a thread
-    std::memcpy(to, from, size);
-    return;
+struct ParallelCopy::Work {
+  struct Piece {
+    uint8_t *to;
+    const uint8_t *from;
+    size_t size;
+    std::atomic<bool> done = false;
+  };
+
+  // False if there was none left to take.
+  bool copy_one() {
+    const size_t number = next++;
+    if (number >= pieces.size()) return false;
+    Piece &piece = pieces[number];
+    std::memcpy(piece.to, piece.from, piece.size);
+    piece.done = true;
+    return true;
   }
-  for (size_t at = 0; at < size; at += kPieceBytes) {
-    auto task = std::make_unique<Task>([=] { std::memcpy(to + at, from + at, std::min(kPieceBytes, size - at)); });
-    pieces_.push_back(task->get_future());
-    g_thread_pool_push(copiers(), task.release(), nullptr);
-  }
+
+  std::deque<Piece> pieces;
+  std::atomic<size_t> next = 0;
+};
+
+ParallelCopy::ParallelCopy() : work_(std::make_shared<Work>()) {}
+
+ParallelCopy::~ParallelCopy() { finish(mark()); }
+
+void ParallelCopy::add(uint8_t *to, const uint8_t *from, size_t size) {
+  for (size_t at = 0; at < size; at += kPieceBytes)
+    work_->pieces.emplace_back(to + at, from + at, std::min(kPieceBytes, size - at));
 }
 
-void ParallelCopy::wait() {
-  for (; !pieces_.empty(); pieces_.pop_back()) pieces_.back().wait();
+size_t ParallelCopy::mark() const { return work_->pieces.size(); }
+
+void ParallelCopy::start() {
+  if (mark() < kPiecesForEachHelper) return;
+  using Share = std::shared_ptr<Work>;
+  constexpr auto kHelp = [](gpointer share, gpointer) {
+    const std::unique_ptr<Share> work(static_cast<Share *>(share));
+    while ((*work)->copy_one()) continue;
+  };
+  static const guint helpers = std::clamp(g_get_num_processors() - 1, 1U, kMostHelpers);
+  static GThreadPool *const pool = g_thread_pool_new(kHelp, nullptr, helpers, TRUE, nullptr);
+  for (size_t i = std::min<size_t>(helpers, mark() / kPiecesForEachHelper); i > 0; i--)
+    g_thread_pool_push(pool, new Share(work_), nullptr);
+}
+
+void ParallelCopy::finish(size_t mark) {
+  // A helper's last piece takes less time than falling asleep would.
+  for (; finished_ < mark; finished_++)
+    while (!work_->pieces[finished_].done)
+      if (!work_->copy_one()) std::this_thread::yield();
 }
 
 }  // namespace clcore

@@ -3,23 +3,30 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <future>
-#include <vector>
+#include <memory>
 
 namespace clcore {
 
-// Copies on several threads, since one cannot keep a GPU's link busy. Copies start in the order asked for.
+// Copies on several threads, since one cannot keep a GPU's link busy. The caller is one of them: the others take tens
+// of microseconds to wake.
 class ParallelCopy {
  public:
-  ParallelCopy() = default;
+  ParallelCopy();
   ParallelCopy(const ParallelCopy &) = delete;
-  ~ParallelCopy() { wait(); }
+  ~ParallelCopy();
 
-  void start(uint8_t *to, const uint8_t *from, size_t size);
-  void wait();
+  void add(uint8_t *to, const uint8_t *from, size_t size);
+  // A mark for finish() that stands for all that has been added.
+  [[nodiscard]] size_t mark() const;
+
+  // Call it after the last add().
+  void start();
+  void finish(size_t mark);
 
  private:
-  std::vector<std::future<void>> pieces_;
+  struct Work;
+  std::shared_ptr<Work> work_;
+  size_t finished_ = 0;
 };
 
 }  // namespace clcore

@@ -73,6 +73,7 @@ class Composer {
     source_.define("SAMPLE_BITS", bits);
     source_.define("ALL_BITS", cat("((sample)", low_bits(bits), "u)"));
     source_.define("BY_BITS", radius_ > kMostNetworkRadius);
+    source_.define("ADDS", adds());
     source_.append(kernels::median);
     if (radius_ > kMostNetworkRadius) {
       source_.define("RADIUS", radius_);
@@ -84,8 +85,8 @@ class Composer {
     Body body(source_);
     const bool by_network = radius_ <= kMostNetworkRadius;
     const Network sorter = sorting_network(size()), selector = by_network ? median_network(size()) : Network();
-    const auto combine = [&](bool is_max, const std::string &a, const std::string &b) {
-      return body.let("vs", cat(is_max ? "MAX(" : "MIN(", std::min(a, b), ", ", std::max(a, b), ")"));
+    const auto combine = [&](const Network::Node &node, const std::string &a, const std::string &b) {
+      return compare(body, node, a, b);
     };
     write_block(body, words_, [&](int, int row) {
       std::vector<std::string> sorted;
@@ -103,6 +104,21 @@ class Composer {
  private:
   [[nodiscard]] int size() const { return 2 * radius_ + 1; }
 
+  [[nodiscard]] bool adds() const {
+    return source_.schedule.added_comparators_percent > 0 && !floats_ && radius_ <= kMostNetworkRadius;
+  }
+
+  std::string compare(Body &body, const Network::Node &node, const std::string &a, const std::string &b) {
+    const std::string pair = cat(a, ", ", b);
+    if (adds() && node.has_twin) {
+      const int percent = source_.schedule.added_comparators_percent;
+      if (is_added_.try_emplace(pair, is_added_.size() * percent % 100 < static_cast<size_t>(percent)).first->second)
+        return body.let("vs", cat(node.is_max ? "raise_by(" + b : "lower_by(" + a, ", ",
+                                  body.let("vf", cat("gap_between(", pair, ")")), ")"));
+    }
+    return body.let("vs", cat(node.is_max ? "MAX(" : "MIN(", pair, ")"));
+  }
+
   [[nodiscard]] std::string mask(const std::vector<uint32_t> &pattern) const {
     std::vector<std::string> lanes(source_.lanes);
     for (size_t lane = 0; lane < lanes.size(); lane++) lanes[lane] = cat(pattern[lane % pattern.size()], "u");
@@ -118,7 +134,8 @@ class Composer {
       const std::string word = read(body, row, first);
       if (floats_) return body.let("vs", cat("float_to_key(", word, ")"));
       // Whatever a producer left in the spare bits must not affect the order.
-      return body.let("vs", cat(word, " & (vs)(sample)", std::ranges::max(masks_.filtered), "u"));
+      return body.let(
+          "vs", cat(adds() ? "with_exponent(" : "(", word, " & (vs)(sample)", std::ranges::max(masks_.filtered), "u)"));
     };
     std::vector<std::string> samples;
     for (int shift = -radius_; shift <= radius_; shift++)
@@ -140,6 +157,7 @@ class Composer {
   const WordMasks &masks_;
   int radius_;
   bool floats_;
+  std::map<std::string, bool> is_added_;
 };
 
 // Filters each plane where it lies.

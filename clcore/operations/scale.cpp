@@ -2,22 +2,24 @@
 #include "clcore/operations/scale.hpp"
 
 #include <algorithm>
-#include <bit>
+
 #include <cmath>
 
 #include "clcore/compose/access.hpp"
 #include "clcore/compose/kernel.hpp"
 #include "clcore/compose/pixels.hpp"
+#include "clcore/operations/scale_table.hpp"
 #include "kernels/embedded.hpp"
 
 namespace clcore {
 namespace {
 
-// A filter takes the input's full grid or its chroma grid to the output's full grid or its chroma grid.
-constexpr int kFilters = 4;
-int filter_number(bool from_chroma, bool to_chroma) { return (from_chroma ? 2 : 0) + (to_chroma ? 1 : 0); }
-
 bool is_subsampled(const Format &format, int component) { return format.components[component].subsampling.x > 1; }
+
+// The two methods whose count of taps does not depend on the sizes need no padding to four.
+int taps_at_a_time(ScaleMethod method) {
+  return method == ScaleMethod::kNearest ? 1 : method == ScaleMethod::kBilinearFast ? 2 : 4;
+}
 
 class Composer {
  public:
@@ -26,12 +28,17 @@ class Composer {
     // Hue wraps around, so it cannot be averaged.
     const Encoding resampled = in_.has_hue() ? Encoding{find_format("RGB_F32LE")} : in;
     if (in_.has_hue()) before_ = plan_conversion(in, resampled);
-    after_ = plan_conversion(resampled, out, alpha_mode);
+    after_ = plan_conversion(resampled, out, alpha_mode, true);
     border_ = plan_conversion({find_format("RGBA")}, out);
   }
 
   // Returns the number of lines that a work-group needs.
-  int compose() {
+  int compose(int taps_at_a_time) {
+    std::vector<std::string> outputs(source_.lanes / taps_at_a_time);
+    for (size_t lane = 0; lane < outputs.size(); lane++) outputs[lane] = cat("TAPS_OF(", lane, ")");
+    source_.define("TAPS", taps_at_a_time);
+    source_.define("TAP_TYPE", vector_type("float", taps_at_a_time));
+    source_.define("EACH_OUTPUTS_TAPS", join(outputs));
     source_.define("UNBOUNDED_INPUT", in_.is_float());
     for (const std::string_view piece : {kernels::colour, kernels::scale}) source_.append(piece);
     compose_read_input();
@@ -52,7 +59,7 @@ class Composer {
     auto operator<=>(const Line &) const = default;
   };
 
-  static std::string slot_name(size_t line, int component) { return cat("SLOT_", line, "_", component); }
+  static std::string slots_name(size_t line) { return cat("SLOTS_", line); }
 
   void compose_read_input() {
     for (const bool chroma : {false, true}) {
@@ -77,13 +84,15 @@ class Composer {
       const Line line{filter_number(is_subsampled(in_, c), spacing.x > 1), row_number};
       auto found = std::ranges::find(lines_, line, &Entry::line);
       if (found == lines_.end()) found = lines_.insert(found, {line});
-      picture[c] = {body.let("vf", cat("blend_columns(extras, ", line.filter, ", ", line.row, ", ",
-                                       slot_name(found - lines_.begin(), c), ", x, ", source_.step / spacing.x, ")"))};
+      const std::string blended =
+          body.let("Pixel", cat("blend_columns(extras, ", line.filter, ", ", line.row, ", ",
+                                slots_name(found - lines_.begin()), ", x, ", source_.step / spacing.x, ", sure)"));
+      picture[c] = {body.let("vf", cat(blended, ".", kPixelFields[c]))};
       found->variables[c] = picture[c].real;
     }
     const std::string chosen = cat("picture_or(", apply_plan(body, after_, picture)[component].real, ", ",
                                    apply_plan(body, border_, border)[component].real, ", extras, x, y + ",
-                                   row * spacing.y, ", ", spacing.x, ")");
+                                   row * spacing.y, ", ", spacing.x, ", sure)");
     return normalise(body, out_, component, {body.let("vf", chosen)});
   }
 
@@ -94,14 +103,12 @@ class Composer {
     for (size_t i = 0; i < lines_.size(); i++) {
       const auto &[line, variables] = lines_[i];
       std::array<int, kComponents> slots{};
-      for (int c = 0; c < kComponents; c++) {
-        slots[c] = !variables[c].empty() && block.uses(variables[c]) ? count++ : -1;
-        source_.define(slot_name(i, c), slots[c]);
-      }
+      for (int c = 0; c < kComponents; c++) slots[c] = !variables[c].empty() && block.uses(variables[c]) ? count++ : -1;
+      source_.define(slots_name(i), cat("(int4)(", join(slots), ")"));
       const bool chroma = line.filter >= filter_number(true, false);
       if (std::ranges::max(slots) >= 0)
         body.run(cat("blend_rows(in, extras, ", line.filter, ", ", line.row, ", ", chroma, ", ",
-                     chroma ? in_.chroma.y : 1, ", (int4)(", join(slots), "), sure_rows)"));
+                     chroma ? in_.chroma.y : 1, ", ", slots_name(i), ", sure_rows)"));
     }
     body.finish("void fill_lines(FILL_PARAMETERS)");
     return count;
@@ -125,61 +132,6 @@ Grid grid_of(int pixels, int subsampling, bool cosited, std::optional<int> parit
           first_pixel + 0.5 + lean};
 }
 
-size_t longest(const std::vector<Taps> &all) {
-  return std::ranges::max(all, {}, [](const Taps &taps) { return taps.weights.size(); }).weights.size();
-}
-
-// The weights for one pair of frames, laid out as kernels/scale.cl reads them.
-class Table {
- public:
-  Table(int lanes, int step, int rows) : lanes_(lanes), step_(step), rows_(rows) {}
-
-  void add(int filter, std::vector<Taps> rows, const std::vector<Taps> &columns, int column_spacing, Span samples) {
-    rows.resize(rows.size() + rows_);  // A frame's last block may have rows to spare.
-    const int row_table = size(), row_size = 2 + static_cast<int>(longest(rows));
-    for (const Taps &taps : rows) {
-      const int at = grow(row_size);
-      words[at] = taps.first;
-      words[at + 1] = static_cast<int>(taps.weights.size());
-      std::ranges::transform(taps.weights, words.begin() + at + 2, std::bit_cast<int32_t, float>);
-    }
-    grow(round_up(size(), lanes_) - size());
-
-    const int column_table = size(), fours = ceil_div(static_cast<int>(longest(columns)), 4);
-    const int column_size = (2 + 4 * fours) * lanes_, in_block = step_ / column_spacing;
-    for (int column = 0, at = 0; column < std::ssize(columns); column++) {
-      const int lane = column % in_block, count = static_cast<int>(columns[column].weights.size());
-      if (lane == 0) at = grow(column_size);
-      words[at + lane] = columns[column].first;
-      words[at + lanes_] = std::max(words[at + lanes_], ceil_div(count, 4));
-      for (int tap = 0; tap < count; tap++)
-        words[at + (2 + tap / 4 * 4) * lanes_ + lane * 4 + tap % 4] =
-            std::bit_cast<int32_t>(columns[column].weights[tap]);
-    }
-    line_size = std::max(line_size, round_up(samples.end() + 4 * fours + lanes_, kLineAlignment));
-    std::ranges::copy(
-        std::array{row_table, row_size, column_table, column_size, samples.start / step_ * step_, samples.end()},
-        words.begin() + filter * kFilterWords);
-    for (int each = 0; each < kFilters; each++) words[each * kFilterWords + kLineSizeWord] = line_size;
-  }
-
-  [[nodiscard]] bool has(int filter) const { return words[filter * kFilterWords] != 0; }
-
-  std::vector<int32_t> words = std::vector<int32_t>(kFilters * kFilterWords);
-  int line_size = 0;
-
- private:
-  static constexpr int kFilterWords = 8, kLineSizeWord = 6, kLineAlignment = 32;
-
-  [[nodiscard]] int size() const { return static_cast<int>(words.size()); }
-  int grow(int count) {
-    words.resize(words.size() + count);
-    return size() - count;
-  }
-
-  int lanes_, step_, rows_;
-};
-
 class Scale final : public Operation {
  public:
   Scale(const std::shared_ptr<Context> &context, const Encoding &in, const Encoding &out, const ScaleSettings &settings)
@@ -189,7 +141,7 @@ class Scale final : public Operation {
         settings_(settings),
         source_(Source::for_numbers(schedule_of(*context), schedule_of(*context).scale, {in.format, out.format})),
         composer_(source_, in, out, settings.convert.alpha_mode),
-        slots_(composer_.compose()),
+        slots_(composer_.compose(taps_at_a_time(settings.method))),
         kernel_(context, source_, 0) {}
 
   void enqueue(Batch &batch, const Frame &in, const Frame &out, Rows rows) override {
@@ -224,7 +176,7 @@ class Scale final : public Operation {
   };
 
   [[nodiscard]] Prepared prepare(const Frame &in, const Frame &out) const {
-    Table table(source_.lanes, source_.step, source_.rows);
+    ScaleTable table({source_.lanes, source_.step, source_.rows, taps_at_a_time(settings_.method)});
     for (const Subsampling from : {Subsampling{}, in.format->chroma}) {
       for (const Subsampling to : {Subsampling{}, out.format->chroma}) {
         if (table.has(filter_number(from.x > 1, to.x > 1))) continue;
@@ -241,11 +193,11 @@ class Scale final : public Operation {
     }
     constexpr size_t kMostLineBytes = size_t{64} << 20;
     constexpr int kGroupsForEachUnit = 8;
-    const size_t group_bytes = sizeof(float) * table.line_size * slots_;
+    const size_t group_bytes = sizeof(float) * table.line_size() * slots_;
     const int groups = static_cast<int>(
         std::min<size_t>({kMostLineBytes / group_bytes, size_t{kGroupsForEachUnit} * compute_units(*context_),
                           static_cast<size_t>(out.height)}));
-    return {make_table(context_, table.words), make_scratch(context_, group_bytes * groups), groups};
+    return {make_table(context_, table.words()), make_scratch(context_, group_bytes * groups), groups};
   }
 
   std::shared_ptr<Context> context_;

@@ -46,7 +46,7 @@ Affine Affine::inverse() const {
       matrix[0][0] * cofactor(0, 0) + matrix[0][1] * cofactor(0, 1) + matrix[0][2] * cofactor(0, 2);
   Affine map;
   for (int row = 0; row < 3; row++)
-    for (int column = 0; column < 3; column++) map.matrix[column][row] = cofactor(row, column) / determinant;
+    for (int column = 0; column < 3; column++) map.matrix[column][row] = snapped(cofactor(row, column) / determinant);
   map.matrix[kAlpha][kAlpha] = 1 / matrix[kAlpha][kAlpha];
   map.offset = map({-offset[0], -offset[1], -offset[2], -offset[3]});
   return map;

@@ -45,6 +45,9 @@ void drop_unused(Network &network) {
     numbers.push_back(keep ? kept.inputs + static_cast<int>(kept.nodes.size()) : numbers[node.a]);
     if (keep) kept.nodes.push_back({node.is_max, numbers[node.a], numbers[node.b]});
   }
+  for (size_t n = 1; n < kept.nodes.size(); n++)
+    if (Network::Node &one = kept.nodes[n - 1], &next = kept.nodes[n]; one.a == next.a && one.b == next.b)
+      one.has_twin = next.has_twin = true;
   kept.outputs.clear();
   for (const int output : network.outputs) kept.outputs.push_back(numbers[output]);
   network = kept;
@@ -89,7 +92,9 @@ Network select_from_sorted_square(int size) {
 
   Cases medians;
   const std::vector<Cases> squares = borderline_squares(size, medians);
-  const auto combine = [](bool is_max, const Cases &a, const Cases &b) { return is_max ? a | b : a & b; };
+  const auto combine = [](const Network::Node &node, const Cases &a, const Cases &b) {
+    return node.is_max ? a | b : a & b;
+  };
   for (auto node = network.nodes.rbegin(); node != network.nodes.rend(); ++node) {
     const Network::Node whole = *node;
     for (const Network::Node trial : {Network::Node{false, whole.a, whole.a}, {false, whole.b, whole.b}, whole}) {
@@ -108,6 +113,7 @@ Network sorting_network(int size) {
   std::vector<int *> wires;
   for (int &output : network.outputs) wires.push_back(&output);
   sort(network, wires);
+  drop_unused(network);
   return network;
 }
 
@@ -118,10 +124,11 @@ Network median_network(int size) {
     for (int row = 0; row < size; row++) wires[row] = &network.outputs[row * size + column];
     sort(network, wires);
   }
-  network.outputs = select_from_sorted_square(size).evaluate(network.outputs, [&](bool is_max, int a, int b) {
-    network.nodes.push_back({is_max, a, b});
-    return network.inputs + static_cast<int>(network.nodes.size()) - 1;
-  });
+  network.outputs =
+      select_from_sorted_square(size).evaluate(network.outputs, [&](const Network::Node &node, int a, int b) {
+        network.nodes.push_back({node.is_max, a, b});
+        return network.inputs + static_cast<int>(network.nodes.size()) - 1;
+      });
   drop_unused(network);
   return network;
 }

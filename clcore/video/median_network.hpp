@@ -14,12 +14,13 @@ struct Network {
   struct Node {
     bool is_max;
     int a, b;
+    bool has_twin = false;  // Another node takes the other of min and max of the same two
   };
 
-  // `combine(is_max, a, b)` makes a node's value. Returns those of the outputs.
+  // `combine(node, a, b)` makes a node's value. Returns those of the outputs.
   template <class Value, class Combine>
   [[nodiscard]] std::vector<Value> evaluate(std::vector<Value> values, Combine combine) const {
-    for (const Node &node : nodes) values.push_back(combine(node.is_max, values[node.a], values[node.b]));
+    for (const Node &node : nodes) values.push_back(combine(node, values[node.a], values[node.b]));
     std::vector<Value> results;
     results.reserve(outputs.size());
     for (const int output : outputs) results.push_back(values[output]);

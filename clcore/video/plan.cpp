@@ -151,7 +151,7 @@ Affine values_to_codes(const Encoding &encoding) {
   return Affine::diagonal(gains, black);
 }
 
-Plan plan_conversion(const Encoding &in, const Encoding &out, AlphaMode alpha) {
+Plan plan_conversion(const Encoding &in, const Encoding &out, AlphaMode alpha, bool overshoots) {
   const Format &from = *in.format, &to = *out.format;
   Builder pixel(in);
 
@@ -171,7 +171,8 @@ Plan plan_conversion(const Encoding &in, const Encoding &out, AlphaMode alpha) {
     // The side that is not Lab or Luv says what curve RGB has.
     const bool linear_light = !from.has_own_curve() ? in.linear_light : to.has_own_curve() || out.linear_light;
     pixel.return_to_rgb(legs_from_rgb(in, linear_light));
-    const bool fits = clamps_input || (from.model == kRgb && !in.limited_range && from.components[0].depth == 8);
+    const bool fits =
+        clamps_input || (from.model == kRgb && !in.limited_range && from.components[0].depth == 8 && !overshoots);
     if (from.is_colour_space() || (to.is_colour_space() && !fits)) pixel.clamp();
     pixel.leave_rgb(legs_from_rgb(out, linear_light));
   }

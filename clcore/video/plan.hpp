@@ -55,7 +55,9 @@ struct Plan {
 };
 
 // From the codes of `in` to those of `out`, not yet rounded. A component that `in` lacks is 0, or 1 for alpha.
-Plan plan_conversion(const Encoding &in, const Encoding &out, AlphaMode alpha = AlphaMode::kKeep);
+// With `overshoots` the input has been filtered, and may lie beyond the range of its codes.
+Plan plan_conversion(const Encoding &in, const Encoding &out, AlphaMode alpha = AlphaMode::kKeep,
+                     bool overshoots = false);
 
 // From a format's values, on which black is 0 and white is 1, to its codes.
 Affine values_to_codes(const Encoding &encoding);

@@ -131,7 +131,7 @@ Run our_kernels(const Job &job) {
   for (const Stage &stage : job.stages)
     frames.push_back(frames_on_device(context, &stage.out == &job.out() ? job.row.output_count() : 1, stage.out));
   const auto launch = [operations, frames](size_t frame) {
-    clcore::Batch batch;
+    clcore::Batch batch{.has_events = false};
     for (size_t s = 0; s < operations.size(); s++) {
       const clcore::Frame &out = frames[s + 1][frame % frames[s + 1].size()];
       operations[s]->enqueue(batch, frames[s][frame % frames[s].size()], out, {0, out.height});

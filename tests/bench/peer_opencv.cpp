@@ -211,7 +211,8 @@ Run opencv_peer(const Job &job) {
 }
 
 Run opencv_opencl_peer(const Job &job) {
-  setenv("OPENCV_OPENCL_DEVICE", (":ALL:" + job.device.name).c_str(), 0);
+  setenv("OPENCV_OPENCL_RUNTIME", "libOpenCL.so.1", 0);  // The loader that we use, whatever the unversioned name is.
+  setenv("OPENCV_OPENCL_DEVICE", (":GPU|CPU:" + job.device.name).c_str(), 0);
   if (!cv::ocl::useOpenCL() || cv::ocl::Device::getDefault().name() != job.device.name)
     throw std::runtime_error("it does not open the same device");
   Chain<cv::UMat> chain(job);

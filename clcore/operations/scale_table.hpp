@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "clcore/video/resampling.hpp"
+
+namespace clcore {
+
+// A filter takes the input's full grid or its chroma grid to the output's full grid or its chroma grid.
+constexpr int filter_number(bool from_chroma, bool to_chroma) { return (from_chroma ? 2 : 0) + (to_chroma ? 1 : 0); }
+
+// The weights for one pair of frames, laid out as kernels/scale.cl reads them.
+class ScaleTable {
+ public:
+  struct Shape {
+    int lanes, step, rows, taps_at_a_time;
+  };
+
+  explicit ScaleTable(Shape shape);
+
+  // `columns` are `spacing` pixels apart, and need `samples` of each input row.
+  void add(int filter, std::vector<Taps> rows, const std::vector<Taps> &columns, int spacing, Span samples);
+  [[nodiscard]] bool has(int filter) const;
+
+  [[nodiscard]] const std::vector<int32_t> &words() const { return words_; }
+  [[nodiscard]] int line_size() const { return line_size_; }  // In floats
+
+ private:
+  // Returns whether each vector's samples lie near one another.
+  bool add_block(const Taps *columns, int count, int size);
+  [[nodiscard]] int size() const { return static_cast<int>(words_.size()); }
+  int grow(int count);
+
+  Shape shape_;
+  std::vector<int32_t> words_;
+  int line_size_ = 0;
+};
+
+}  // namespace clcore
