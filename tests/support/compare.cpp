@@ -55,7 +55,7 @@ testing::AssertionResult compare(const Picture &actual, const Picture &exact, Bo
         errors.sum += error / unit;
         errors.samples++;
         rounding += nearest_code(value) - value;
-      } else if (doubt > allowed / 2 && std::abs(error) <= allowed + doubt) {
+      } else if (doubt > allowed / 2 && std::abs(error) <= doubt + bound(c, std::abs(value) + doubt)) {
         errors.ill_conditioned++;
       } else if (wrong++ < 3) {
         faults << "\n  component " << c << " at (" << i % wanted.width << ", " << i / wanted.width << ") is "
