@@ -66,7 +66,7 @@ Gradients::Gradients(const Picture &input, const SobelOptions &options) : size(i
       for (int x = 0; x < size.width; x++) {
         const auto p = [&](int dx, int dy) { return input.planes[c].clamped_at(x + dx, y + dy); };
         const auto weigh = [&](double a, double b, double d) {
-          return (side * (a + d) + centre * b) * 255 / coding.gain(c);
+          return (side * (a + d) + centre * b) * (coding.gain(0) / coding.gain(c));
         };
         const double gx = channel.x.at(x, y) = weigh(p(1, -1) - p(-1, -1), p(1, 0) - p(-1, 0), p(1, 1) - p(-1, 1));
         const double gy = channel.y.at(x, y) = weigh(p(-1, 1) - p(-1, -1), p(0, 1) - p(0, -1), p(1, 1) - p(1, -1));
@@ -76,10 +76,14 @@ Gradients::Gradients(const Picture &input, const SobelOptions &options) : size(i
     }
     channels.push_back(std::move(channel));
   }
-  for (double &sample : size.samples) sample /= count;
+  // Scaling last keeps equal sums of codes equal.
+  for (double &sample : size.samples) sample = sample * 255 / (coding.gain(0) * count);
+  for (Channel &channel : channels)
+    for (Plane *plane : {&channel.x, &channel.y, &channel.size})
+      for (double &sample : plane->samples) sample = sample * 255 / coding.gain(0);
 }
 
-// The two functions below settle each close call against an edge if `lean` is -1, and for one if it is 1.
+// Below, a `lean` of -1 settles each close call against an edge, 1 for an edge, and 0 by the exact values.
 
 Plane edge_levels(const Gradients &gradients, double low, double high, int lean) {
   Plane levels = gradients.size;
@@ -103,7 +107,7 @@ bool is_peak_along(const Plane &sizes, int x, int y, double gx, double gy, doubl
 }
 
 bool is_peak(const Gradients &gradients, int x, int y, int lean) {
-  const double margin = gradients.margin, size = gradients.size.at(x, y) + lean * margin;
+  const double margin = std::abs(lean) * gradients.margin, size = gradients.size.at(x, y) + lean * margin;
   double largest = 0;
   for (const auto &channel : gradients.channels) largest = std::max(largest, channel.size.at(x, y));
   bool always = true, sometimes = false;
@@ -148,10 +152,10 @@ Plane canny_levels(const Gradients &gradients, double low, double high, int lean
 Plane classify(const Gradients &gradients, const SobelOptions &options) {
   const auto [low, high] = std::minmax(options.low_threshold, options.high_threshold);
   const auto levels = options.mode == SobelMode::Canny ? canny_levels : edge_levels;
-  Plane least = levels(gradients, low, high, -1);
-  least.doubt = levels(gradients, low, high, 1).samples;
-  for (size_t i = 0; i < least.doubt.size(); i++) least.doubt[i] -= least.samples[i];
-  return least;
+  const Plane least = levels(gradients, low, high, -1), most = levels(gradients, low, high, 1);
+  Plane exact = levels(gradients, low, high, 0);
+  for (size_t i = 0; i < exact.samples.size(); i++) exact.doubt.push_back(most.samples[i] - least.samples[i]);
+  return exact;
 }
 
 // One output channel on the scale where white is 255.
