@@ -28,7 +28,7 @@ class ExampleTest(unittest.TestCase):
         result = subprocess.run(command, capture_output=True, text=True, env=os.environ | env)
         self.assertEqual(result.returncode, status, result.stdout + result.stderr)
         # PoCL's LLVM swallows the first SIGTRAP, so a fatal warning does not always end the program.
-        self.assertNotRegex(result.stderr, r"(CRITICAL|WARNING) \*\*")
+        self.assertNotRegex(result.stderr, r"(CRITICAL|WARNING) \*\*|Oclgrind - ")
         return result
 
     def require(self, *elements: str) -> None:
