@@ -271,6 +271,10 @@ Owned<GstClContext> gstcl::context_in_use(GstElement *element) {
 
 bool gstcl::register_element(GstPlugin *plugin, const ElementKind &kind) {
   GType type = g_type_from_name(kind.type_name);
+  // Registering again would free the factory, to which the class keeps a plain pointer.
+  if (const Owned<GstElementFactory> factory(gst_element_factory_find(kind.name));
+      type && factory && gst_element_factory_get_element_type(factory.get()) == type)
+    return true;
   if (!type) {
     const GTypeInfo info{.class_size = sizeof(GstClVideoElementClass),
                          .class_init = init_kind_class,

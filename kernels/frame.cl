@@ -41,9 +41,14 @@ typedef struct {
   }
 #define FRAME(name) \
   { {PLANE(name, 0), PLANE(name, 1), PLANE(name, 2), PLANE(name, 3)}, name##_layout.width, name##_layout.height }
-#define UNPACK_PARAMETERS                       \
-  const Frame in = FRAME(in), out = FRAME(out); \
-  const Extras extras = {knobs, scratch, table}
+typedef struct {
+  Frame in, out;
+  Extras extras;
+} Arguments;
+#define ARGUMENTS                                    \
+  {                                                  \
+    FRAME(in), FRAME(out), { knobs, scratch, table } \
+  }
 
 #define BLOCK_PARAMETERS const Frame in, const Frame out, const Extras extras, const int x, const int y, const bool sure
 
@@ -91,6 +96,11 @@ INLINE void fetch_ahead(const Plane plane, const int y, const long at, const boo
     uint words[(sizeof(T) + 3) / 4];                                                                       \
   } T##_in_bytes;                                                                                          \
                                                                                                            \
+  OUT_OF_LINE void read_inside_##T(T##_in_bytes *copy, global const uchar *address, const int at,          \
+                                   const int row_bytes) {                                                  \
+    FOR_EACH_BYTE(T) copy->bytes[i] = (uint)(at + i) < (uint)row_bytes ? address[i] : 0;                   \
+  }                                                                                                        \
+                                                                                                           \
   INLINE T load_##T(const Plane plane, int y, const long at, const bool sure) {                            \
     if (!sure) y = MIN(MAX(y, 0), plane.rows - 1);                                                         \
     global const uchar *const address = row_of(plane, y) + at;                                             \
@@ -98,7 +108,7 @@ INLINE void fetch_ahead(const Plane plane, const int y, const long at, const boo
     if (is_readable(plane, y, at, sizeof(T)) && is_aligned(address, __alignof__(T##_in_words)))            \
       return ((global const T##_in_words *)address)->value;                                                \
     T##_in_bytes copy;                                                                                     \
-    FOR_EACH_BYTE(T) copy.bytes[i] = (uint)(at + i) < (uint)plane.row_bytes ? address[i] : 0;              \
+    read_inside_##T(&copy, address, at, plane.row_bytes);                                                  \
     return copy.value;                                                                                     \
   }                                                                                                        \
                                                                                                            \

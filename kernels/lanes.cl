@@ -2,6 +2,12 @@
 // Vectors of LANES adjacent samples. The host defines vf, vi and vu, and vs with its signed twin vm for raw samples.
 
 #define INLINE static inline __attribute__((always_inline))
+// PoCL compiles a kernel's own body several times over, and such a function once.
+#if SIMD
+#define OUT_OF_LINE static __attribute__((noinline))
+#else
+#define OUT_OF_LINE INLINE
+#endif
 #define PASTE_(a, b) a##b
 #define PASTE(a, b) PASTE_(a, b)
 

@@ -32,7 +32,7 @@ inline constexpr Schedule kCpuSchedule{.simd = true,
                                        .convert = {16, 1},
                                        .sobel = {16, 4},
                                        .canny = {16, 4},
-                                       .scale = {16, 1},
+                                       .scale = {16, 2},
                                        .median = {{16, 4}, {16, 4}, {16, 2}, {16, 1}}};
 
 inline constexpr Schedule kPoclSchedule = [] {

@@ -20,7 +20,7 @@ Memory::Memory(std::shared_ptr<Context> context, cl::Buffer buffer, Events ready
 
 Memory::~Memory() {
   try {
-    wait_until_idle();
+    if (last_reader_() || !producers_.empty()) wait_until_idle();
   } catch (const std::exception &) {
     context_->retire();  // Nobody is left to tell.
   }

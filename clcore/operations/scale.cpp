@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include <cmath>
+#include <span>
 
 #include "clcore/compose/access.hpp"
 #include "clcore/compose/kernel.hpp"
@@ -53,13 +54,27 @@ class Composer {
   [[nodiscard]] std::string describe() const { return "resample, " + after_.describe(); }
 
  private:
+  // One component of one row, blended down its columns and waiting to be blended along them.
   struct Line {
     int filter;
     std::string row;
-    auto operator<=>(const Line &) const = default;
+    int component;
+    std::string variable = {};  // What it is blended into
   };
 
-  static std::string slots_name(size_t line) { return cat("SLOTS_", line); }
+  // Up to four lines of one filter share the loads of its weights.
+  static std::string slots_name(int filter, size_t number) { return cat("SLOTS_", filter, "_", number / kComponents); }
+
+  std::string resampled(Body &body, const Line &wanted, int count) {
+    std::vector<Line> &lines = lines_[wanted.filter];
+    auto line = std::ranges::find_if(
+        lines, [&](const Line &one) { return one.row == wanted.row && one.component == wanted.component; });
+    if (line == lines.end()) line = lines.insert(line, wanted);
+    const size_t number = line - lines.begin();
+    const std::string four = body.let("Pixel", cat("blend_columns(extras, ", wanted.filter, ", ",
+                                                   slots_name(wanted.filter, number), ", x, ", count, ", sure)"));
+    return line->variable = body.let("vf", cat(four, ".", kPixelFields[number % kComponents]));
+  }
 
   void compose_read_input() {
     for (const bool chroma : {false, true}) {
@@ -80,15 +95,9 @@ class Composer {
     Pixel picture = empty_pixel(), border;
     for (int c = 0; c < kComponents; c++) {
       border[c] = {cat("((vf)BORDER_COLOUR.s", c, ")"), 0, 255};
-      if (!in_.has(c)) continue;
-      const Line line{filter_number(is_subsampled(in_, c), spacing.x > 1), row_number};
-      auto found = std::ranges::find(lines_, line, &Entry::line);
-      if (found == lines_.end()) found = lines_.insert(found, {line});
-      const std::string blended =
-          body.let("Pixel", cat("blend_columns(extras, ", line.filter, ", ", line.row, ", ",
-                                slots_name(found - lines_.begin()), ", x, ", source_.step / spacing.x, ", sure)"));
-      picture[c] = {body.let("vf", cat(blended, ".", kPixelFields[c]))};
-      found->variables[c] = picture[c].real;
+      if (in_.has(c))
+        picture[c] = {resampled(body, {filter_number(is_subsampled(in_, c), spacing.x > 1), row_number, c},
+                                source_.step / spacing.x)};
     }
     const std::string chosen = cat("picture_or(", apply_plan(body, after_, picture)[component].real, ", ",
                                    apply_plan(body, border_, border)[component].real, ", extras, x, y + ",
@@ -100,29 +109,28 @@ class Composer {
   int compose_fill_lines(const Body &block) {
     Body body(source_);
     int count = 0;
-    for (size_t i = 0; i < lines_.size(); i++) {
-      const auto &[line, variables] = lines_[i];
-      std::array<int, kComponents> slots{};
-      for (int c = 0; c < kComponents; c++) slots[c] = !variables[c].empty() && block.uses(variables[c]) ? count++ : -1;
-      source_.define(slots_name(i), cat("(int4)(", join(slots), ")"));
-      const bool chroma = line.filter >= filter_number(true, false);
-      if (std::ranges::max(slots) >= 0)
-        body.run(cat("blend_rows(in, extras, ", line.filter, ", ", line.row, ", ", chroma, ", ",
-                     chroma ? in_.chroma.y : 1, ", ", slots_name(i), ", sure_rows)"));
+    for (auto &[filter, lines] : lines_) {
+      std::vector<int> slots(round_up(static_cast<int>(lines.size()), kComponents), -1);
+      std::map<std::string, std::vector<int>> slots_by_row;
+      for (size_t i = 0; i < lines.size(); i++)
+        if (block.uses(lines[i].variable))
+          slots[i] = slots_by_row.try_emplace(lines[i].row, kComponents, -1).first->second[lines[i].component] =
+              count++;
+      for (size_t i = 0; i < slots.size(); i += kComponents)
+        source_.define(slots_name(filter, i), cat("(int4)(", join(std::span(slots).subspan(i, kComponents)), ")"));
+      const bool chroma = filter >= filter_number(true, false);
+      for (const auto &[row, components] : slots_by_row)
+        body.run(cat("blend_rows(in, extras, ", filter, ", ", row, ", ", chroma, ", ", chroma ? in_.chroma.y : 1,
+                     ", (int4)(", join(components), "), sure_rows)"));
     }
     body.finish("void fill_lines(FILL_PARAMETERS)");
     return count;
   }
 
-  struct Entry {
-    Line line;
-    std::array<std::string, kComponents> variables = {};
-  };
-
   Source &source_;
   const Format &in_, &out_;
   Plan before_, after_, border_;
-  std::vector<Entry> lines_;
+  std::map<int, std::vector<Line>> lines_;  // By filter
 };
 
 Grid grid_of(int pixels, int subsampling, bool cosited, std::optional<int> parity = {}) {

@@ -28,8 +28,15 @@ class ScaleTable {
   [[nodiscard]] int line_size() const { return line_size_; }  // In floats
 
  private:
-  // Returns whether each vector's samples lie near one another.
-  bool add_block(const Taps *columns, int count, int size);
+  // As in the kernel.
+  struct Columns {
+    int table = 0, size = 0, taps_at_a_time = 0;
+  };
+
+  // Returns whether each vector's taps fit its window.
+  bool add_block(const Taps *columns, int count, const Columns &layout);
+  // Adds nothing if they must fit their windows and do not.
+  Columns add_columns(const std::vector<Taps> &columns, int spacing, int taps_at_a_time, bool windowed);
   [[nodiscard]] int size() const { return static_cast<int>(words_.size()); }
   int grow(int count);
 

@@ -1,0 +1,2 @@
+test('clcore', executable('clcore-test', 'median_network_test.cpp', 'plan_test.cpp', 'transfer_test.cpp',
+  dependencies: [clcore_dep, gtest_dep]), suite: 'clcore', timeout: 120)
