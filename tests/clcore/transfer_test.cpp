@@ -2,6 +2,7 @@
 // How a frame's bytes are cut up and copied, with no device.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 
 #include "clcore/bands.hpp"
