@@ -4,6 +4,7 @@
 //   g++ -std=c++20 own_kernel.cpp $(pkg-config --cflags --libs gstreamer-clvideo-1.0)
 #include <gst/clvideo/clvideo.h>
 
+#define CL_HPP_CL_1_2_DEFAULT_BUILD
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_HPP_TARGET_OPENCL_VERSION 120
