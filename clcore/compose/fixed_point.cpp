@@ -74,7 +74,9 @@ bool can_read(const Format &format, int depth) {
 }
 
 bool can_convert(const Format &in, const Plan &plan, const Format &out) {
-  if (!plan.is_affine() || in.is_colour_space() || !can_read(in, kMostInputDepth)) return false;
+  // XYZ has no centred chroma, and so no bit to spare.
+  if (!plan.is_affine() || in.model == Model::kXyz || in.has_own_curve() || !can_read(in, kMostInputDepth))
+    return false;
   if (plan.steps.empty()) return can_read(out, kMostInputDepth);
   if (!can_read(out, kMostOutputDepth)) return false;
   const auto &step = std::get<AffineStep>(plan.steps[0]);

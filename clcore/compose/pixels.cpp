@@ -45,7 +45,10 @@ std::string sum_of_terms(Body &body, const AffineStep &step, int row, const Pixe
 Pixel apply_step(Body &body, const AffineStep &step, const Pixel &in) {
   Pixel out = in;
   for (int row = 0; row < kComponents; row++) {
-    if (step.map.keeps(row)) continue;
+    if (const std::optional<int> copied = step.map.copied_into(row)) {
+      out[row] = in[*copied];
+      continue;
+    }
     Sample &sample = out[row] = {"", step.map.offset[row], step.map.offset[row]};
     for (int c = 0; c < kComponents; c++) {
       const double gain = rounded_away_from_zero(step.map.matrix[row][c]);

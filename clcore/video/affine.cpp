@@ -52,10 +52,11 @@ Affine Affine::inverse() const {
   return map;
 }
 
-bool Affine::keeps(int component) const {
-  Vector unit{};
-  unit[component] = 1;
-  return matrix[component] == unit && offset[component] == 0;
+std::optional<int> Affine::copied_into(int output) const {
+  const Affine identity = diagonal({1, 1, 1, 1});
+  for (int input = 0; input < kComponents; input++)
+    if (matrix[output] == identity.matrix[input] && offset[output] == 0) return input;
+  return std::nullopt;
 }
 
 }  // namespace clcore

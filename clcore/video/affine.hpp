@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "clcore/video/format.hpp"
 
@@ -20,7 +21,9 @@ struct Affine {
   // This map, and then `next`. What cancels but for rounding comes out as an exact integer.
   [[nodiscard]] Affine then(const Affine &next) const;
   [[nodiscard]] Affine inverse() const;
-  [[nodiscard]] bool keeps(int component) const;
+  // The input that `output` equals, if there is one.
+  [[nodiscard]] std::optional<int> copied_into(int output) const;
+  [[nodiscard]] bool keeps(int component) const { return copied_into(component) == component; }
 
   std::array<Vector, kComponents> matrix{};
   Vector offset{};

@@ -126,6 +126,18 @@ class Builder {
   bool equal_is_grey_;
 };
 
+// RGB is limited on its way into or out of a colour space. Leaving out a clamp that changes nothing lets the affine
+// maps on either side of it fold.
+bool needs_limited_rgb(const Encoding &in, const Encoding &out, bool overshoots) {
+  const auto fills_its_codes = [](const Encoding &rgb) {
+    return rgb.format->model == kRgb && !rgb.format->is_float() && !rgb.limited_range;
+  };
+  if (in.format->is_colour_space()) return !fills_its_codes(out);
+  // Only in 8 bits is white times its gain exactly 1.
+  const bool white_is_safe = in.format->components[0].depth == 8 || !(out.format->is_float() || out.format->has_hue());
+  return out.format->is_colour_space() && !(fills_its_codes(in) && white_is_safe && !overshoots);
+}
+
 }  // namespace
 
 Affine values_to_codes(const Encoding &encoding) {
@@ -171,9 +183,7 @@ Plan plan_conversion(const Encoding &in, const Encoding &out, AlphaMode alpha, b
     // The side that is not Lab or Luv says what curve RGB has.
     const bool linear_light = !from.has_own_curve() ? in.linear_light : to.has_own_curve() || out.linear_light;
     pixel.return_to_rgb(legs_from_rgb(in, linear_light));
-    const bool fits =
-        clamps_input || (from.model == kRgb && !in.limited_range && from.components[0].depth == 8 && !overshoots);
-    if (from.is_colour_space() || (to.is_colour_space() && !fits)) pixel.clamp();
+    if (needs_limited_rgb(in, out, overshoots) && !clamps_input) pixel.clamp();
     pixel.leave_rgb(legs_from_rgb(out, linear_light));
   }
   if (to.model == kGrey) pixel.drop_chroma();

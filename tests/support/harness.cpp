@@ -58,7 +58,16 @@ Picture run(const std::string &launch, const Picture &input, const Video &to) {
   return Harness(launch, input.video.caps(), to.caps()).process(input);
 }
 
+void abort_on_fatal_logs() {
+  constexpr auto kHandler = [](const gchar *domain, GLogLevelFlags level, const gchar *message, gpointer) {
+    g_log_default_handler(domain, level, message, nullptr);
+    if (level & G_LOG_FLAG_FATAL) std::abort();
+  };
+  g_log_set_default_handler(kHandler, nullptr);
+}
+
 void DeviceEnvironment::SetUp() {
+  abort_on_fatal_logs();
   gst_init(nullptr, nullptr);
   GstElement *element = gst_element_factory_make("clcvtcolor", nullptr);
   ASSERT_NE(element, nullptr) << "the clvideo plugin is not on GST_PLUGIN_PATH";

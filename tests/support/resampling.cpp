@@ -255,6 +255,10 @@ Picture convert(const Picture &input, const Video &to, const ConvertOptions &opt
 Rectangle picture_area(const Video &from, const Video &to, const ScaleOptions &options) {
   if (!options.add_borders) return whole(to);
   const Rectangle crop = options.crop.value_or(whole(from));
+  const double ideal_width = static_cast<double>(to.height) * crop.width / crop.height;
+  const double ideal_height = static_cast<double>(to.width) * crop.height / crop.width;
+  if (std::max(1L, std::lround(ideal_width)) == to.width || std::max(1L, std::lround(ideal_height)) == to.height)
+    return whole(to);
   // Gives the offset and the size along one axis.
   const auto fit = [](int frame, double ideal, int multiple) {
     int size = std::max(1, static_cast<int>(std::lround(ideal)));
@@ -262,9 +266,8 @@ Rectangle picture_area(const Video &from, const Video &to, const ScaleOptions &o
     size = std::min(size, frame);
     return std::pair((frame - size) / 2 / multiple * multiple, size);
   };
-  const auto [x, width] = fit(to.width, static_cast<double>(to.height) * crop.width / crop.height, to.format->step_x);
-  const auto [y, height] = fit(to.height, static_cast<double>(to.width) * crop.height / crop.width,
-                               to.format->step_y * (to.interlaced ? 2 : 1));
+  const auto [x, width] = fit(to.width, ideal_width, to.format->step_x);
+  const auto [y, height] = fit(to.height, ideal_height, to.format->step_y * (to.interlaced ? 2 : 1));
   return {x, y, width, height};
 }
 

@@ -25,12 +25,6 @@ void keep_line(GstDebugCategory *category, GstDebugLevel, const gchar *, const g
   log_lines.emplace_back(gst_debug_message_get(message));
 }
 
-// GLib ends the process with SIGTRAP, and PoCL's compiler installs a handler that swallows the first.
-void abort_if_fatal(const gchar *domain, GLogLevelFlags level, const gchar *message, gpointer) {
-  g_log_default_handler(domain, level, message, nullptr);
-  if (level & G_LOG_FLAG_FATAL) std::abort();
-}
-
 class LayerEnvironment : public testing::Environment {
  public:
   void SetUp() override { ASSERT_TRUE(layer::loaded()) << "the ICD loader ignores OPENCL_LAYERS; use ocl-icd 2.3"; }
@@ -44,7 +38,7 @@ class LayerEnvironment : public testing::Environment {
 
 int run_tests(int argc, char **argv, const Setup &setup) {
   if (setup.layer) layer::install();
-  g_log_set_default_handler(abort_if_fatal, nullptr);
+  support::abort_on_fatal_logs();
   gst_init(nullptr, nullptr);
   gst_debug_add_log_function(keep_line, nullptr, nullptr);
   testing::InitGoogleTest(&argc, argv);
