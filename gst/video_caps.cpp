@@ -28,7 +28,9 @@ bool take_defaults(VideoCaps &video) {
                                             video.interlacing, video.width, video.height))
     return false;
   video.colorimetry = info.colorimetry;
-  video.chroma_site = info.chroma_site;
+  // The default for this one is not set there in all versions.
+  constexpr int kMostSdRows = 576;
+  video.chroma_site = video.height > kMostSdRows ? GST_VIDEO_CHROMA_SITE_MPEG2 : GST_VIDEO_CHROMA_SITE_JPEG;
   video.size = format.is_array ? 0 : info.size;
   for (size_t p = 0; p < format.planes.size(); p++) {
     video.offset[p] = format.is_array ? video.size : info.offset[p];

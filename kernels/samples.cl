@@ -36,7 +36,7 @@ INLINE vu to_codes(const vf value, const uint mask) { return AS_UINT(value + 0x1
 
 // The same where float error would tip all the true ties one way: a first rounding makes near ties exact again.
 INLINE vu share_to_codes(const vf value, const float gain, const uint most) {
-  const float coarse = (most + 1) * 16.0f;
+  const float coarse = MIN(most + 1, 4096u) * 16.0f;
   return AS_UINT((value * gain + coarse) + (0x1p23f - coarse)) & most;
 }
 

@@ -10,24 +10,23 @@ namespace clcore {
 namespace {
 
 Sample limit(Body &body, Sample sample, double low, double high) {
-  // Bounds are compared as the device would hold them.
-  if (static_cast<float>(sample.low) < low)
+  if (sample.low < low)
     sample = {body.let("vf", cat("at_least(", sample.real, ", ", real_literal(low), ")")), low, sample.high};
-  if (static_cast<float>(sample.high) > high)
+  if (sample.high > high)
     sample = {body.let("vf", cat("at_most(", sample.real, ", ", real_literal(high), ")")), sample.low, high};
   return sample;
 }
 
-// So that white never falls short of 1. What overshoots is clamped.
-double rounded_away_from_zero(double gain) {
+// The nearest float, unless with that white would fall short of 1. What overshoots is clamped.
+double float_gain(double gain) {
   const auto nearest = static_cast<float>(gain);
-  return std::abs(nearest) < std::abs(gain) ? std::nextafter(nearest, 2 * nearest) : nearest;
+  return std::abs(nearest) < std::abs(gain) * (1 - 0x1p-25) ? std::nextafter(nearest, 2 * nearest) : nearest;
 }
 
 std::string sum_of_terms(Body &body, const AffineStep &step, int row, const Pixel &in) {
   const AffineStep::Terms terms = step.terms(row);
   const std::string &lead = in[terms.brightness.input].real;
-  const double lead_gain = rounded_away_from_zero(terms.brightness.gain);
+  const double lead_gain = float_gain(terms.brightness.gain);
   const double lead_black = step.black[terms.brightness.input];
   double constant = terms.at_black - lead_gain * lead_black;
   if (terms.by_differences)
@@ -51,14 +50,17 @@ Pixel apply_step(Body &body, const AffineStep &step, const Pixel &in) {
     }
     Sample &sample = out[row] = {"", step.map.offset[row], step.map.offset[row]};
     for (int c = 0; c < kComponents; c++) {
-      const double gain = rounded_away_from_zero(step.map.matrix[row][c]);
+      const double gain = float_gain(step.map.matrix[row][c]);
       if (gain == 0) continue;
       sample.low += gain * (gain > 0 ? in[c].low : in[c].high);
       sample.high += gain * (gain > 0 ? in[c].high : in[c].low);
     }
-    if (sample.is_constant())
+    if (sample.is_constant()) {
       sample = Sample::constant(snapped(static_cast<float>(sample.low)));
-    else if (body.source.is_fixed_point())
+      continue;
+    }
+    sample.high += std::abs(sample.high) * 0x1p-22;  // What rounding may add
+    if (body.source.is_fixed_point())
       fixed_point::sum_terms(body, step, row, in, sample);
     else
       sample.real = sum_of_terms(body, step, row, in);

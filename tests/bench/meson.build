@@ -4,18 +4,14 @@ bench_deps = [clvideo_dep, clcore_dep, dependency('dl'), dependency('threads')]
 bench_args = []
 bench_versions = ['gst-clvideo ' + meson.project_version()]
 
-# Debian's split OpenCV packages have no pkg-config file.
-bench_opencv = declare_dependency(
-  compile_args: '-isystem/usr/include/opencv4',
-  dependencies: [cpp.find_library('opencv_core', required: false), cpp.find_library('opencv_imgproc', required: false)])
-if cpp.has_header('opencv2/imgproc.hpp', dependencies: bench_opencv)
+if opencv_dep.found()
   bench_sources += files('peer_opencv.cpp')
-  bench_deps += bench_opencv
+  bench_deps += opencv_dep
   bench_args += '-DOPENCV_PEER'
   opencv_numbers = []
   foreach part : ['MAJOR', 'MINOR']
     opencv_numbers += cpp.get_define('CV_VERSION_' + part, prefix: '#include <opencv2/core/version.hpp>',
-      dependencies: bench_opencv)
+      dependencies: opencv_dep)
   endforeach
   bench_versions += 'OpenCV ' + '.'.join(opencv_numbers)
 endif

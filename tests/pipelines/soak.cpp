@@ -2,6 +2,7 @@
 // Runs chains of three for a long time, and fails if a frame is lost or wrong, or memory or descriptors grow.
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <atomic>
 #include <barrier>
 #include <cstdio>

@@ -25,16 +25,9 @@ gpu_small_env = gpu_schedule_env
 gpu_small_env.set('CLVIDEO_TEST_SWEEP', 'small')
 test('pixels-gpu-schedule', pixels_test, env: gpu_small_env, kwargs: pixel_test_options)
 
-# Debian's pkg-config file for OpenCV comes only with the whole of it.
-opencv_headers = '/usr/include/opencv4'
-opencv_libraries = []
-foreach name : ['opencv_core', 'opencv_imgproc']
-  opencv_libraries += cpp.find_library(name, required: false, disabler: true)
-endforeach
-if import('fs').is_file(opencv_headers / 'opencv2/imgproc.hpp')
+if opencv_dep.found()
   opencv_test = executable('opencv-test', 'opencv_test.cpp',
-    include_directories: include_directories(opencv_headers, is_system: true),
     link_with: pixel_cases,
-    dependencies: [test_support_dep, opencv_libraries])
+    dependencies: [test_support_dep, opencv_dep])
   test('pixels-opencv', opencv_test, env: test_env, kwargs: pixel_test_options)
 endif

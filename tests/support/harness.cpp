@@ -58,6 +58,9 @@ Picture run(const std::string &launch, const Picture &input, const Video &to) {
   return Harness(launch, input.video.caps(), to.caps()).process(input);
 }
 
+// Unread messages hold the bin, which holds the bus.
+Harness::~Harness() { gst_bus_set_flushing(bus_.get(), TRUE); }
+
 void abort_on_fatal_logs() {
   constexpr auto kHandler = [](const gchar *domain, GLogLevelFlags level, const gchar *message, gpointer) {
     g_log_default_handler(domain, level, message, nullptr);

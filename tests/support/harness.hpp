@@ -19,6 +19,7 @@ class Harness {
  public:
   // `launch` is an element or a chain, as for gst-launch-1.0. `out_caps` need not be fixed.
   Harness(const std::string &launch, const std::string &in_caps, const std::string &out_caps = "video/x-raw");
+  ~Harness();
 
   GstHarness *get() const { return harness_.get(); }
   // The element made by this factory.
