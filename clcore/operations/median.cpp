@@ -62,6 +62,15 @@ WordMasks masks_of(const Format &format, int p, const MedianSettings &settings) 
   return masks;
 }
 
+// Whether every block of a row can have the same masks. Blocks are a power of two wide.
+bool masks_repeat(const Format &format, const MedianSettings &settings) {
+  for (int p = 0; p < std::ssize(format.planes); p++) {
+    const std::vector<uint32_t> filtered = masks_of(format, p, settings).filtered;
+    if (!std::has_single_bit(filtered.size()) && std::ranges::min(filtered) != std::ranges::max(filtered)) return false;
+  }
+  return true;
+}
+
 class Composer {
  public:
   Composer(Source &source, const Format &words, const WordMasks &masks, int radius, bool floats)
@@ -243,7 +252,8 @@ class UnpackingMedian final : public Operation {
 
 std::unique_ptr<Operation> make_median(const std::shared_ptr<Context> &context, const Format &format,
                                        const MedianSettings &settings) {
-  if (has_plain_words(format)) return std::make_unique<PlainMedian>(context, format, settings);
+  if (has_plain_words(format) && masks_repeat(format, settings))
+    return std::make_unique<PlainMedian>(context, format, settings);
   return std::make_unique<UnpackingMedian>(context, format, settings);
 }
 

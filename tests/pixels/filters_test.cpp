@@ -27,7 +27,7 @@ std::vector<Case> median_settings() {
                              median_case("NV12", 1, true)};
   for (const int radius : {1, 3, 4, 5, 6}) cases.push_back(median_case("GRAY8", radius));
   cases.insert(cases.end(), {median_case("YUY2", 2, true), median_case("RGB", 1, true), median_case("RGB", 2),
-                             median_case("P010_10LE", 3), median_case("GRAY_F32LE", 4)});
+                             median_case("P010_10LE", 3), median_case("GRAY_F32LE", 4), median_case("v308", 1, true)});
   const size_t sample = cases.size();
   for (const char *format : {"NV12", "RGBA", "UYVY", "v210", "RGB16", "Y410", "GRAY16_BE", "RGBP_F16LE", "LAB_F32LE"})
     for (int radius = 4; radius <= 7; radius++) cases.push_back(median_case(format, radius));
