@@ -86,7 +86,8 @@ void get_property(GObject *self, guint id, GValue *value, GParamSpec *spec) {
 
 gboolean start(GstBaseTransform *self) {
   // In a playing pipeline the sink pad is open already, and its first event must wait for the device.
-  g_autoptr(GRecMutexLocker) streaming = g_rec_mutex_locker_new(GST_PAD_GET_STREAM_LOCK(self->sinkpad));
+  [[maybe_unused]] g_autoptr(GRecMutexLocker) streaming =
+      g_rec_mutex_locker_new(GST_PAD_GET_STREAM_LOCK(self->sinkpad));
   return attempt(self, [&] {
     State &state = state_of(self);
     std::unique_lock lock(state.mutex);

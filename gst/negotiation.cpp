@@ -75,7 +75,7 @@ int loss(const Format &from, const Format &to) {
 // The values to try for a tag, best first.
 std::vector<std::string> options_for(const GstStructure *offer, const char *field, const std::string &best) {
   std::vector<std::string> options = strings_in(offer, field);
-  std::ranges::stable_partition(options, [&](const std::string &option) { return option == best; });
+  std::stable_partition(options.begin(), options.end(), [&](const std::string &option) { return option == best; });
   return options.empty() ? std::vector{best} : options;
 }
 

@@ -40,9 +40,10 @@ INLINE vu share_to_codes(const vf value, const float gain, const uint most) {
   return AS_UINT((value * gain + coarse) + (0x1p23f - coarse)) & most;
 }
 
-// Saturates at the ends where `value` may be too `low` or too `high`. A GPU limits to 0 and 1 for free.
+// Saturates at the ends where `value` may be too `low` or too `high`. A GPU limits to 0 and 1 for free,
+// and at 8 bits the way there and back moves no grey to another code.
 INLINE vu rounded(const vf value, const uint most, const bool low, const bool high, const bool inexact) {
-  if (!SIMD && (low || high)) return share_to_codes(saturated(value * (1.0f / most)), most, most);
+  if (!SIMD && most <= 255 && (low || high)) return share_to_codes(saturated(value * (1.0f / most)), most, most);
   const vf above = low ? at_least(value, 0.0f) : value, limited = high ? at_most(above, (float)most) : above;
   return inexact ? share_to_codes(limited, 1.0f, most) : to_codes(limited, most);
 }

@@ -14,7 +14,7 @@ struct Claims {
   struct Claim {
     const uint8_t *end;
     const Context *context = nullptr;
-    cl::Buffer wrapper;
+    std::unique_ptr<const cl::Buffer> wrapper;
     int users = 1;
   };
 
@@ -41,7 +41,7 @@ std::shared_ptr<uint8_t> allocate_shared_pages(size_t size) {
   auto *const begin = static_cast<uint8_t *>(pages);
   {
     const std::lock_guard lock(claims().mutex);
-    claims().by_begin[begin] = {begin + size};
+    claims().by_begin.emplace(begin, Claims::Claim{begin + size});
   }
   return {begin, [size](uint8_t *bytes) {
             claims().release(bytes);
@@ -53,8 +53,8 @@ std::shared_ptr<uint8_t> allocate_pinned_pages(const std::shared_ptr<Context> &c
   const cl::Buffer buffer(context->handle, CL_MEM_ALLOC_HOST_PTR, size);
   void *const pages = context->uploads.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size);
   std::memset(pages, 0, size);
-  return {static_cast<uint8_t *>(pages), [context, buffer](uint8_t *bytes) {
-            clEnqueueUnmapMemObject(context->uploads(), buffer(), bytes, 0, nullptr, nullptr);
+  return {static_cast<uint8_t *>(pages), [context, held = std::make_shared<cl::Buffer>(buffer)](uint8_t *bytes) {
+            clEnqueueUnmapMemObject(context->uploads(), (*held)(), bytes, 0, nullptr, nullptr);
             clFinish(context->uploads());
           }};
 }
@@ -68,12 +68,12 @@ std::shared_ptr<const cl::Buffer> wrap_foreign_pages(const Context &context, std
     if (claim->first != begin || claim->second.end != end || claim->second.context != &context) return nullptr;
     claim->second.users++;
   } else {
-    const cl::Buffer wrapper(context.handle, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, bytes.size(),
-                             const_cast<uint8_t *>(begin));
-    claim = all.emplace(begin, Claims::Claim{end, &context, wrapper}).first;
+    auto wrapper = std::make_unique<const cl::Buffer>(context.handle, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR,
+                                                      bytes.size(), const_cast<uint8_t *>(begin));
+    claim = all.emplace(begin, Claims::Claim{end, &context, std::move(wrapper)}).first;
   }
   lock.unlock();
-  return {&claim->second.wrapper, [begin](const cl::Buffer *) { claims().release(begin); }};
+  return {claim->second.wrapper.get(), [begin](const cl::Buffer *) { claims().release(begin); }};
 }
 
 }  // namespace clcore

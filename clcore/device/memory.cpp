@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "clcore/device/memory.hpp"
 
+#include <utility>
+
 #include "clcore/device/host_pages.hpp"
 #include "clcore/log.hpp"
 #include "clcore/text.hpp"
@@ -21,10 +23,10 @@ Memory::Memory(std::shared_ptr<Context> context, cl::Buffer buffer, Events ready
 Memory::~Memory() {
   try {
     if (last_reader_() || !producers_.empty()) wait_until_idle();
-  } catch (const std::exception &) {
+  } catch (...) {
     context_->retire();  // Nobody is left to tell.
   }
-  buffer_ = cl::Buffer();
+  if (buffer_()) clReleaseMemObject(std::exchange(buffer_(), nullptr));
   if (released_) released_();
 }
 

@@ -20,6 +20,8 @@ constexpr guint kMostHelpers = 7;
 
 struct ParallelCopy::Work {
   struct Piece {
+    Piece(uint8_t *to, const uint8_t *from, size_t size) : to(to), from(from), size(size) {}
+
     uint8_t *to;
     const uint8_t *from;
     size_t size;

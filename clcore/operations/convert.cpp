@@ -61,7 +61,7 @@ class Composer {
     write_block(body_, out_, [&](int c, int row) {
       const bool subsampled = out_.components[c].subsampling.x > 1;
       return encode(body_, out_, c, normalise(body_, out_, c, subsampled ? chroma(c, row) : output({row})[c]),
-                    plan_.is_affine() ? Ties::kExact : Ties::kInexact);
+                    plan_.has_calls() ? Ties::kInexact : Ties::kExact);
     });
     body_.finish();
   }
@@ -115,7 +115,7 @@ class Composer {
   Sample chroma_line(int c, int row, int shift) {
     const auto at = [&](int line) { return output({line, shift, across_.goes_straight(), down_.goes_straight()})[c]; };
     if (!down_.averages()) return at(row);
-    const Sample first = at(2 * row);
+    Sample first = at(2 * row);
     return down_.average(body_, [&](int step) {
       if (step == 0) return first;
       return first.holding(where_in_frame(body_, 2 * row + step, at(2 * row + step).real, first.real));
@@ -123,14 +123,14 @@ class Composer {
   }
 
   Sample chroma(int c, int row) {
-    const Sample line = chroma_line(c, row, 0);
+    Sample line = chroma_line(c, row, 0);
     if (!across_.averages()) return line;
     const auto every_other = [&](int first) {
       std::vector<int> picks = run_of(0, body_.source.step / 2);
       for (int &pick : picks) pick = 2 * pick + first;
       return picks;
     };
-    const Sample first = rearranged(line, every_other(0));
+    Sample first = rearranged(line, every_other(0));
     return across_.average(body_, [&](int step) {
       if (step == 0) return first;
       const Sample beside =
@@ -150,7 +150,7 @@ Source compose(const Schedule &schedule, const Encoding &in, const Encoding &out
                ChromaFilter filter) {
   Source source = Source::for_numbers(schedule, schedule.convert, {in.format, out.format},
                                       fixed_point::can_convert(*in.format, plan, *out.format));
-  if (!plan.is_affine()) source.append(kernels::colour);
+  if (plan.has_calls()) source.append(kernels::colour);
   Composer(source, in, out, plan, filter).compose();
   source.append(kernels::blocks);
   return source;

@@ -217,6 +217,10 @@ bool Plan::is_affine() const {
   return std::ranges::all_of(steps, [](const Step &step) { return std::holds_alternative<AffineStep>(step); });
 }
 
+bool Plan::has_calls() const {
+  return std::ranges::any_of(steps, [](const Step &step) { return std::holds_alternative<CallStep>(step); });
+}
+
 std::string Plan::describe() const {
   std::vector<std::string> names{"load"};
   for (const Step &step : steps) {

@@ -49,6 +49,7 @@ struct Plan {
   // Whether the output's chroma follows from the input's chroma alone, so that it can stay on its own grid.
   [[nodiscard]] bool keeps_chroma_apart() const;
   [[nodiscard]] bool is_affine() const;
+  [[nodiscard]] bool has_calls() const;
   [[nodiscard]] std::string describe() const;
 
   std::vector<Step> steps;
