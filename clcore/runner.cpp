@@ -39,7 +39,7 @@ int band_count(size_t bytes_up, size_t bytes_down) {
 
 std::shared_ptr<Memory> Runner::import(std::span<const uint8_t> bytes) {
   if (auto borrowed = Memory::borrow(context_, bytes)) return borrowed;
-  // A frame that was never run leaves its source set, but no longer holds the memory.
+  // One that no plane of this frame holds yet.
   auto free = std::ranges::find_if(staging_, [](const Staging &staging) { return staging.memory.use_count() == 1; });
   if (free == staging_.end()) free = staging_.emplace(free);
   if (!free->memory || free->memory->size() != bytes.size())

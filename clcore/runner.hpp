@@ -30,7 +30,7 @@ class Runner {
  private:
   struct Staging {
     std::shared_ptr<Memory> memory;
-    const uint8_t *source = nullptr;  // Set from import() to the end of run()
+    const uint8_t *source = nullptr;  // Of the last import()
   };
 
   void submit(Batch &batch, Operation &operation, const Frame &in, const Frame &out, bool interlaced, bool download);

@@ -17,8 +17,9 @@ struct Schedule {
   // The compiler takes Clang's vectors of more than 16 lanes.
   bool wide_vectors;
   int group_width, group_height;
-  Tile convert, sobel, canny, scale;
-  Tile median[4];  // For radius 1, 2, 3 and above. Where `simd`, lanes count bytes.
+  Tile convert, sobel, thinning, hysteresis, scale;
+  Tile convert_large_pixels;  // Of 12 bytes or more, with no subsampling on either side
+  Tile median[4];             // For radius 1, 2, 3 and above. Where `simd`, lanes count bytes.
   // The share of a median's comparators that are done by additions, where min and max have half the adder's rate.
   int added_comparators_percent = 0;
 
@@ -31,8 +32,10 @@ inline constexpr Schedule kCpuSchedule{.simd = true,
                                        .group_height = 1,
                                        .convert = {16, 1},
                                        .sobel = {16, 4},
-                                       .canny = {16, 4},
+                                       .thinning = {16, 4},
+                                       .hysteresis = {16, 1},
                                        .scale = {16, 2},
+                                       .convert_large_pixels = {16, 1},
                                        .median = {{16, 4}, {16, 4}, {16, 2}, {16, 1}}};
 
 inline constexpr Schedule kPoclSchedule = [] {
@@ -48,8 +51,10 @@ inline constexpr Schedule kGpuSchedule{.simd = false,
                                        .group_height = 4,
                                        .convert = {4, 2},
                                        .sobel = {4, 8},
-                                       .canny = {4, 4},
+                                       .thinning = {4, 4},
+                                       .hysteresis = {4, 1},
                                        .scale = {4, 1},
+                                       .convert_large_pixels = {2, 1},
                                        .median = {{8, 4}, {2, 8}, {2, 4}, {8, 1}}};
 
 inline constexpr Schedule kNvidiaSchedule = [] {

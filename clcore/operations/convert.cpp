@@ -146,9 +146,15 @@ class Composer {
   ChromaAxis across_, down_;
 };
 
+Tile tile_for(const Schedule &schedule, const Format &in, const Format &out) {
+  constexpr int kLargePixelBytes = 12;
+  const bool large = std::max(in.planes[0].group_bytes, out.planes[0].group_bytes) >= kLargePixelBytes;
+  return large && !in.is_subsampled() && !out.is_subsampled() ? schedule.convert_large_pixels : schedule.convert;
+}
+
 Source compose(const Schedule &schedule, const Encoding &in, const Encoding &out, const Plan &plan,
                ChromaFilter filter) {
-  Source source = Source::for_numbers(schedule, schedule.convert, {in.format, out.format},
+  Source source = Source::for_numbers(schedule, tile_for(schedule, *in.format, *out.format), {in.format, out.format},
                                       fixed_point::can_convert(*in.format, plan, *out.format));
   if (plan.has_calls()) source.append(kernels::colour);
   Composer(source, in, out, plan, filter).compose();

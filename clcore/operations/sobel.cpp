@@ -16,6 +16,9 @@ namespace {
 
 const Format &edge_map_format() { return *find_format("GRAY8"); }
 
+// Canny takes three kernels, and the other modes one.
+enum class Pass { kWhole, kThin, kJoin, kFinish };
+
 // What one element's kernels and knobs follow from.
 struct Recipe {
   [[nodiscard]] int channels() const { return in.format->model == Model::kRgb ? 3 : 1; }
@@ -41,17 +44,19 @@ struct Recipe {
             threshold(high)};
   }
 
-  [[nodiscard]] Source begin_source(const Schedule &schedule, bool writes_result) const {
+  [[nodiscard]] Source begin_source(const Schedule &schedule, Pass pass) const {
     constexpr std::array<std::pair<int, int>, 3> kWeights{{{1, 2}, {3, 10}, {1, 1}}};
-    const bool canny = settings.mode == SobelMode::kCanny;
+    const bool writes_result = pass == Pass::kWhole || pass == Pass::kFinish;
+    const Tile tile = pass == Pass::kWhole  ? schedule.sobel
+                      : pass == Pass::kThin ? schedule.thinning
+                                            : schedule.hysteresis;
     const bool fit_16_bits = !writes_result && settings.norm == SobelNorm::kL1 && fixed_point::can_read(*in.format, 8);
-    Source source =
-        Source::for_numbers(schedule, canny ? schedule.canny : schedule.sobel, {in.format, out.format}, fit_16_bits);
+    Source source = Source::for_numbers(schedule, tile, {in.format, out.format}, fit_16_bits);
     source.define("OUTER_WEIGHT", kWeights[static_cast<int>(settings.weights)].first);
     source.define("MIDDLE_WEIGHT", kWeights[static_cast<int>(settings.weights)].second);
 
     source.append(kernels::sobel);
-    if (canny) source.append(kernels::canny);
+    if (pass != Pass::kWhole) source.append(kernels::canny);
     return source;
   }
 
@@ -128,14 +133,14 @@ void write_result(Body &body, const Recipe &recipe, const std::function<Sample(i
 }
 
 // A kernel whose block compose(body) makes.
-Kernel make_kernel(const std::shared_ptr<Context> &context, const Recipe &recipe, int reach, bool writes_result,
+Kernel make_kernel(const std::shared_ptr<Context> &context, const Recipe &recipe, Pass pass,
                    const std::function<void(Body &)> &compose) {
-  Source source = recipe.begin_source(schedule_of(*context), writes_result);
+  Source source = recipe.begin_source(schedule_of(*context), pass);
   Body body(source);
   compose(body);
   body.finish();
   source.append(kernels::blocks);
-  return {context, source, reach};
+  return {context, source, pass == Pass::kThin ? 2 : pass == Pass::kWhole ? 1 : 0};
 }
 
 void compose_sobel(Body &body, const Recipe &recipe) {
@@ -206,7 +211,7 @@ class Sobel final : public Tunable {
  public:
   Sobel(const std::shared_ptr<Context> &context, const Recipe &recipe)
       : Tunable(recipe),
-        kernel_(make_kernel(context, recipe, 1, true, [&](Body &body) { compose_sobel(body, recipe); })) {}
+        kernel_(make_kernel(context, recipe, Pass::kWhole, [&](Body &body) { compose_sobel(body, recipe); })) {}
 
   void enqueue(Batch &batch, const Frame &in, const Frame &out, Rows rows) override {
     kernel_.launch(batch, in, out, rows, extras_);
@@ -223,13 +228,13 @@ class Canny final : public Tunable {
   Canny(const std::shared_ptr<Context> &context, const Recipe &recipe)
       : Tunable(recipe),
         context_(context),
-        thin_(make_kernel(context, recipe, 2, false, [&](Body &body) { compose_thinning(body, recipe); })),
-        join_(make_kernel(context, recipe, 0, false,
+        thin_(make_kernel(context, recipe, Pass::kThin, [&](Body &body) { compose_thinning(body, recipe); })),
+        join_(make_kernel(context, recipe, Pass::kJoin,
                           [](Body &body) {
                             for (int row = 0; row < body.source.rows; row++)
                               body.run(call_on_edge_map(body, "join_weak", row));
                           })),
-        finish_(make_kernel(context, recipe, 0, true, [&](Body &body) {
+        finish_(make_kernel(context, recipe, Pass::kFinish, [&](Body &body) {
           write_result(body, recipe, [&](int, int row) {
             return Sample{body.let("vf", call_on_edge_map(body, "joined_edges", row)), 0, 1};
           });

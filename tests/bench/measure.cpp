@@ -52,6 +52,9 @@ constexpr Peer kPeers[] = {
 #endif
 };
 
+// Khronos's ICD loader cuts OCL_ICD_FILENAMES short where it stands, which would hide drivers from a new process.
+gchar **const kEnvironmentAtStart = g_get_environ();
+
 Prepare ours_for(const Row &row) { return row.interface == Interface::kKernel ? our_kernels : our_pipeline; }
 
 double median_of(std::vector<double> values) {
@@ -199,7 +202,7 @@ struct StartUp {
 };
 
 StartUp run_child(const std::vector<std::string> &arguments, const std::string &cache) {
-  std::unique_ptr<gchar *, decltype(&g_strfreev)> environment(g_get_environ(), g_strfreev);
+  std::unique_ptr<gchar *, decltype(&g_strfreev)> environment(g_strdupv(kEnvironmentAtStart), g_strfreev);
   for (const char *variable : {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR", "NEO_CACHE_DIR"})
     environment.reset(g_environ_setenv(environment.release(), variable, cache.c_str(), TRUE));
   std::vector<gchar *> words(arguments.size() + 1);

@@ -210,20 +210,17 @@ Run opencv_peer(const Job &job) {
   return chain.calls.empty() ? Run() : queued(std::move(chain));
 }
 
+// Once it has run, a thread of NVIDIA's driver spins for good, and would count in everyone's processor time. So it is
+// only for kernels, whose rows come last.
 Run opencv_opencl_peer(const Job &job) {
+  if (job.row.interface != Interface::kKernel) return {};
   setenv("OPENCV_OPENCL_RUNTIME", "libOpenCL.so.1", 0);  // The loader that we use, whatever the unversioned name is.
   setenv("OPENCV_OPENCL_DEVICE", (":GPU|CPU:" + job.device.name).c_str(), 0);
   if (!cv::ocl::useOpenCL() || cv::ocl::Device::getDefault().name() != job.device.name)
     throw std::runtime_error("it does not open the same device");
   Chain<cv::UMat> chain(job);
   if (chain.calls.empty()) return {};
-  if (job.row.stays_on_device()) return queued(std::move(chain), cv::ocl::finish);
-  return queued([chain, inputs = matrices<cv::Mat>(job.row.input_count(), job.in(), &job.frame),
-                 output = cv::Mat()](size_t frame) mutable {
-    inputs[frame % inputs.size()].copyTo(chain.at(0, frame));
-    chain(frame);
-    chain.at(chain.calls.size(), frame).copyTo(output);
-  });
+  return queued(std::move(chain), cv::ocl::finish);
 }
 
 }  // namespace bench

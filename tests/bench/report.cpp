@@ -67,7 +67,8 @@ part of its input, or keeps more of it in a cache than the copy does.
 | swscale | On all cores. Beside our default chroma filter it is told to interpolate chroma |
 | OpenCV | On all the cores it will use. Its gradient of a colour frame goes through grey. Its tensor is `cvtColor`, a two-tap `resize`, `split` and `convertTo` |
 | libyuv | On one thread, as it has no others |
-| NPP, OpenCV OpenCL | The same work on the GPU, between an upload and a download in rows from host memory. NPP's gradient has 16 bits |
+| NPP | The same work on the GPU, in rows from host memory between an upload and a download. Its gradient has 16 bits |
+| OpenCV OpenCL | In `kernel` rows only. It leaves a driver thread spinning, which counts in those rows' processor time |
 | `cudaconvert`, GL elements | Between their upload and download elements. GL has no median, so beside a chain it does only the Sobel |
 
 A function that can only repeat chroma is timed only beside `chroma-filter=nearest`, and a resize that does not

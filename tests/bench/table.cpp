@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // The rows. Each feature is timed once, and each other dimension is varied on a few representative rows.
+#include <algorithm>
+
 #include "tests/bench/row.hpp"
 
 namespace bench {
@@ -242,6 +244,8 @@ std::vector<Row> all_rows(bool gpu) {
   add("first-frame", first_frames());
   add_features("spaces", spaces());
   add_features("formats", formats());
+  if (gpu)
+    std::stable_partition(all.begin(), all.end(), [](const Row &row) { return row.interface != Interface::kKernel; });
   return all;
 }
 
