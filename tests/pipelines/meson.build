@@ -22,13 +22,13 @@ foreach name, sources : {
     link_with: [pipeline_common, test_layer], dependencies: pipeline_deps)}
 endforeach
 
-# The suites `small` and `layered` suit sanitizers, and `small` suits Oclgrind too.
+# The suites `small` and `layered` suit sanitizers, and `small` suits Oclgrind too. The longest starts first.
 foreach name, run : {
   'core': {'suite': 'small'},
   'core-gpu-schedule': {'suite': 'small', 'env': {'GST_CL_SCHEDULE': 'gpu'}},
   'core-delayed': {'suite': 'layered', 'env': {'CLVIDEO_TEST_DELAY_MS': '1'}},
   'core-delayed-gpu-schedule': {'suite': 'layered', 'env': {'CLVIDEO_TEST_DELAY_MS': '1', 'GST_CL_SCHEDULE': 'gpu'}},
-  'driver': {'suite': 'layered'},
+  'driver': {'suite': 'layered', 'priority': 1},
   'system': {'depends': [aborting_driver, pipeline_programs['child']]},
   'soak-long': {'args': ['--frames=20000', '--seek-every=500', '--resize-every=330']},
   'soak-many': {'args': ['--frames=150', '--pipelines=32', '--seek-every=20', '--resize-every=13']},
@@ -40,7 +40,8 @@ foreach name, run : {
     run_env.set(variable, value)
   endforeach
   test('pipelines-' + name, pipeline_programs[name.split('-')[0]], args: run.get('args', []), env: run_env,
-    depends: [clvideo_plugin, run.get('depends', [])], suite: ['pipelines', run.get('suite', [])], timeout: 600)
+    depends: [clvideo_plugin, run.get('depends', [])], suite: ['pipelines', run.get('suite', [])], timeout: 600,
+    priority: run.get('priority', 0))
 endforeach
 
 test('pipelines-exports', find_program('check-exports'),

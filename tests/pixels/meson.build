@@ -23,7 +23,7 @@ test('pixels-gpu-schedule-large', pixels_test, args: '--gtest_filter=*.LargeFram
   kwargs: pixel_test_options)
 gpu_small_env = gpu_schedule_env
 gpu_small_env.set('CLVIDEO_TEST_SWEEP', 'small')
-test('pixels-gpu-schedule', pixels_test, env: gpu_small_env, kwargs: pixel_test_options)
+test('pixels-gpu-schedule', pixels_test, env: gpu_small_env, priority: 1, kwargs: pixel_test_options)
 
 if opencv_dep.found()
   opencv_test = executable('opencv-test', 'opencv_test.cpp',

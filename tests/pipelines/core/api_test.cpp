@@ -212,6 +212,8 @@ TEST_F(Api, GivesTheCurrentPixelsOfAFrameThatWasDownloadedOrWritten) {
   Picture expected = median(input);
   EXPECT_TRUE(is_close(application.read(view, input.video), expected));
 
+  // A thread of GStreamer's may be the one that frees the pipeline, and with it the sink's reference.
+  ASSERT_TRUE(eventually([&] { return gst_buffer_is_writable(buffer.get()); }));
   gst_buffer_memset(buffer.get(), 0, 9, 64);
   std::fill_n(expected.planes[0].samples.begin(), 64, 9);
   ASSERT_TRUE(gst_cl_buffer_get_frame(buffer.get(), caps.get(), context, &view, nullptr));
