@@ -42,7 +42,7 @@ class Context {
   const cl::Context handle;
   const cl::Device device;
   const std::string name;
-  Schedule schedule;
+  const Schedule schedule;
   const bool shares_host_memory;  // Kernels work in the host's own pages, and nothing is copied
   const bool is_coherent;  // And they need not be handed over, which would wake PoCL's threads twice more a frame
   // All in order. Where host memory is shared, they are one queue.
