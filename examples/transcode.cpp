@@ -75,7 +75,7 @@ void transcode(const char *input, const char *output, const std::string &filters
       "uridecodebin name=source caps=video/x-raw(ANY) expose-all-streams=false ! queue ! videoconvert ! " + filters +
       " ! clconvertscale name=last ! video/x-raw,format=I420,width=[16,16384,2],height=[16,16384,2]"
       " ! videoflip video-direction=auto ! queue ! x264enc speed-preset=veryfast pass=qual quantizer=23 bitrate=50000"
-      " ! mp4mux ! filesink name=sink";
+      " ! mp4mux ! filesink name=sink async=false";  // Waiting to preroll, it can miss a live start and never end.
   g_autoptr(GError) error = nullptr;
   g_autoptr(GstElement) pipeline =
       gst_parse_launch_full(description.c_str(), nullptr, GST_PARSE_FLAG_FATAL_ERRORS, &error);
