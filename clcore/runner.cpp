@@ -30,9 +30,8 @@ size_t bytes_of(const std::set<Memory *> &memories) {
 
 // n bands hide all but 1/n of the shorter transfer, and each has a fixed cost: the best n is the root of their ratio.
 int band_count(size_t bytes_up, size_t bytes_down) {
-  constexpr double kBytesForBandCost = 400e3;
-  return std::clamp(static_cast<int>(std::lround(std::sqrt(std::min(bytes_up, bytes_down) / kBytesForBandCost))), 1,
-                    16);
+  constexpr double kBytesForBandCost = 330e3;
+  return std::clamp(static_cast<int>(std::sqrt(std::min(bytes_up, bytes_down) / kBytesForBandCost)), 1, 16);
 }
 
 }  // namespace
@@ -56,7 +55,9 @@ void Runner::run(Operation &operation, const Frame &in, const Frame &out, bool i
   try {
     submit(batch, operation, in, out, interlaced, delivery == Delivery::kHost);
     const bool borrowed = std::ranges::any_of(in.planes, [](const auto &view) { return view.memory->is_borrowed(); });
-    if (delivery == Delivery::kHost || borrowed) context_->wait(batch.commands);
+    if (delivery == Delivery::kDevice && !borrowed) return;
+    context_->wait(batch.commands, waiter_);
+    for (Memory *memory : memories_of({&in, &out})) memory->forget(batch.commands);
   } catch (const std::exception &) {
     context_->current_failure();
     // What was queued still uses memory that the caller is about to let go.
@@ -99,7 +100,7 @@ void Runner::submit(Batch &batch, Operation &operation, const Frame &in, const F
     for (const auto &[memory, range] : bands[b].uploads)
       if (stale.contains(memory)) memory->upload(range, batch.awaited);
     std::ranges::copy(batch.awaited, std::back_inserter(batch.commands));  // The result is only as good as its input.
-    context_->uploads.flush();
+    if (!stale.empty()) context_->uploads.flush();
     if (interlaced) {
       for (int parity = 0; parity < std::min(2, out.height); parity++) {
         const Frame field = out.field(parity);

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "clcore/device/waiting.hpp"
 #include "clcore/operations/operation.hpp"
 
 namespace clcore {
@@ -37,6 +38,7 @@ class Runner {
 
   std::shared_ptr<Context> context_;
   std::vector<Staging> staging_;
+  Waiter waiter_;
 };
 
 }  // namespace clcore

@@ -2,12 +2,9 @@
 #include "clcore/device/context.hpp"
 
 #include <glib.h>
-#include <sys/prctl.h>
 
 #include <algorithm>
-#include <chrono>
 #include <map>
-#include <thread>
 
 #include "clcore/device/devices.hpp"
 #include "clcore/device/pocl_workers.hpp"
@@ -17,9 +14,6 @@
 
 namespace clcore {
 namespace {
-
-using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
 
 constexpr size_t kMostPrograms = 64;
 
@@ -39,29 +33,6 @@ Schedule schedule_for(const cl::Device &device) {
   if (acts_as_gpu(device) || device.getInfo<CL_DEVICE_VENDOR_ID>() == kNvidia) return kNvidiaSchedule;
   if (!is_cpu(device)) return kGpuSchedule;
   return is_pocl_cpu(device) ? kPoclSchedule : kCpuSchedule;
-}
-
-cl_int status_of(const cl::Event &event) { return event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); }
-
-// GPU drivers spin in clWaitForEvents, and NVIDIA's callbacks come milliseconds late.
-cl_int poll(const cl::Event &event) {
-  const auto start = Clock::now();
-  cl_int status = status_of(event);
-  if (status <= CL_COMPLETE) return status;
-  // By default Linux adds 50 µs to each sleep, which is a quarter of a 1080p frame's time.
-  const auto restore = [slack = prctl(PR_GET_TIMERSLACK)](const void *) { prctl(PR_SET_TIMERSLACK, slack); };
-  const std::unique_ptr<const void, decltype(restore)> precise_timers(&event, restore);
-  prctl(PR_SET_TIMERSLACK, 1000);
-  do {
-    std::this_thread::sleep_for(std::clamp<Clock::duration>((Clock::now() - start) / 16, 12us, 1ms));
-  } while ((status = status_of(event)) > CL_COMPLETE);
-  return status;
-}
-
-cl_int block(const cl::Event &event) {
-  const cl_int waited = clWaitForEvents(1, &event());
-  const cl_int status = poll(event);
-  return status < 0 ? status : waited;
 }
 
 }  // namespace
@@ -133,12 +104,13 @@ void Context::check(cl_int execution_status) {
   throw cl::Error(execution_status, "a command on the device");
 }
 
+void Context::wait(const Events &events, Waiter &waiter) {
+  check(driver_sleeps_ ? block_on(events) : waiter.poll(events));
+}
+
 void Context::wait(const Events &events) {
-  cl_int failure = CL_COMPLETE;
-  // The latest comes first, so that one sleep serves for all.
-  for (auto event = events.rbegin(); event != events.rend(); ++event)
-    if (const cl_int status = driver_sleeps_ ? block(*event) : poll(*event); status < 0) failure = status;
-  check(failure);
+  Waiter once;
+  wait(events, once);
 }
 
 void Context::drop_completed(Events &events) {

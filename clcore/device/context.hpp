@@ -9,6 +9,7 @@
 
 #include "clcore/compose/schedule.hpp"
 #include "clcore/device/opencl.hpp"
+#include "clcore/device/waiting.hpp"
 #include "clcore/error.hpp"
 
 namespace clcore {
@@ -26,6 +27,7 @@ class Context {
 
   // Returns when all `events` have ended, without spinning. Then throws if one of them failed.
   void wait(const Events &events);
+  void wait(const Events &events, Waiter &waiter);
 
   // Drops the events that have completed. Throws if one has failed.
   void drop_completed(Events &events);

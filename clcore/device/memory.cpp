@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "clcore/device/memory.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "clcore/device/host_pages.hpp"
@@ -120,18 +121,29 @@ void Memory::unmap(bool write) {
 
 cl::Event Memory::make_resident() {
   const auto held = lock();
+  // A marker costs half as much as a kernel's launch, and one command needs none.
+  if (!resident_() && device_is_current_ && producers_.size() == 1) resident_ = producers_[0];
   begin_reading();
   if (needs_upload()) {
     Events uploads;
     upload({0, size_}, uploads);
     end_reading();
+    context_->uploads.flush();
   }
-  context_->uploads.flush();
   if (!resident_()) {
     context_->compute.enqueueMarkerWithWaitList(&producers_, &resident_);
     context_->compute.flush();
   }
   return resident_;
+}
+
+void Memory::forget(const Events &succeeded) {
+  const auto held = lock();
+  const auto has_succeeded = [&](const cl::Event &event) {
+    return std::ranges::any_of(succeeded, [&](const cl::Event &other) { return other() == event(); });
+  };
+  std::erase_if(producers_, has_succeeded);
+  if (has_succeeded(last_reader_)) last_reader_ = cl::Event();
 }
 
 const Events &Memory::begin_reading() {

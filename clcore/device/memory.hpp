@@ -37,6 +37,9 @@ class Memory {
   // Brings the bytes to the device without waiting, and returns the event after which they are there. Thread safe.
   cl::Event make_resident();
 
+  // Saves asking the driver again about `succeeded`, which takes a microsecond for each. Thread safe.
+  void forget(const Events &succeeded);
+
   [[nodiscard]] bool is_borrowed() const { return borrowed_; }
   [[nodiscard]] size_t size() const { return size_; }
   [[nodiscard]] const std::shared_ptr<Context> &context() const { return context_; }
