@@ -15,9 +15,12 @@ INLINE Pixel unpremultiply(const Pixel p) {
 INLINE vf largest(const Pixel p) { return at_least(at_least(p.a, p.b), p.c); }
 INLINE vf smallest(const Pixel p) { return at_most(at_most(p.a, p.b), p.c); }
 
+// Spares a GPU the tests for denormals, which cost three times what its log2 and reciprocal do.
+INLINE vf never_tiny(const vf positive) { return (SIMD ? positive : fabs(positive)) + 1e-30f; }
+
 // Both quotients are 0 for a grey, whose spread is.
 INLINE vf quotient(const vf dividend, const vf divisor) {
-  return SIMD ? dividend / (divisor + 1e-30f) : native_divide(dividend, divisor + 1e-30f);
+  return SIMD ? dividend / never_tiny(divisor) : native_divide(dividend, never_tiny(divisor));
 }
 
 INLINE vf hue_of(const Pixel p, const vf top, const vf spread) {
@@ -57,16 +60,17 @@ INLINE Pixel unmake_hls(const Pixel p) {
 // Curves. pow() and cbrt() would cost ten times the rest, so these use minimax polynomials. A curve that is a little
 // high at 1 and then limited keeps white exact.
 
-// Within 6e-7 of its value. A GPU has instructions for it. Otherwise the exponent's bits give a guess at x^(-1/3), and
-// the polynomial is t^(-2/3) near 1.
+// A GPU has instructions for this. It is 16 times the power, of at least 1 / 16, so that exp2 needs no test either.
+INLINE vf sixteen_powers(const vf x, const float exponent) {
+  return native_exp2(fabs(native_log2(never_tiny(x)) * exponent + 4.0f));
+}
+
+// Within 6e-7 of its value. The exponent's bits give a guess at x^(-1/3), and the polynomial is t^(-2/3) near 1.
 INLINE vf cube_root(const vf x) {
-  if (!SIMD) return native_exp2(native_log2(x) * (1 / 3.0f));
   const vf guess = AS_REAL(CONVERT_LANES(int, CONVERT_LANES(float, AS_INT(x)) * (-1 / 3.0f) + (float)0x54a20000));
   const vf root = x * guess * guess, t = root * guess;
   return root * ((((0.457273864f * t - 2.32848355f) * t + 4.7973528f) * t - 5.10500251f) * t + 3.17885941f);
 }
-
-INLINE vf at_most_one(const vf positive) { return SIMD ? at_most(positive, 1.0f) : saturated(positive); }
 
 // IEC 61966-2-1, within 2.5e-5 of its value.
 INLINE vf srgb_to_linear(const vf x) {
@@ -77,14 +81,16 @@ INLINE vf srgb_to_linear(const vf x) {
 
 // The way back. The power 1 / 2.4 is 1 / 3 + 1 / 12.
 INLINE vf linear_to_srgb(const vf x) {
-  const vf root = cube_root(x), curve = root * sqrt(sqrt(root)) * 1.055f - 0.055f;
+  const vf root = cube_root(x), curve = SIMD ? root * sqrt(sqrt(root)) * 1.055f - 0.055f
+                                             : sixteen_powers(x, 1 / 2.4f) * (1.055f / 16) - 0.055f;
   return x >= 1.0f ? 1.0f : x > 0.0031308f ? curve : x * 12.92f;
 }
 
 // CIE 15: L* over 100.
 #define LIGHTNESS_SLOPE (24389 / 2700.0f)
 INLINE vf to_lightness(const vf x) {
-  return x > 216 / 24389.0f ? at_most_one(cube_root(x) * 1.160001f - 0.16f) : x * LIGHTNESS_SLOPE;
+  const vf root = SIMD ? cube_root(x) : sixteen_powers(x, 1 / 3.0f);
+  return x > 216 / 24389.0f ? at_most_one(root * (SIMD ? 1.160001f : 1.160001f / 16) - 0.16f) : x * LIGHTNESS_SLOPE;
 }
 
 INLINE vf from_lightness(const vf x) {

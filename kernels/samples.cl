@@ -22,6 +22,8 @@ INLINE Pixel pixel(const vf a, const vf b, const vf c, const vf alpha) {
 INLINE vf at_least(const vf value, const vf low) { return MAX_REAL(value, low); }
 INLINE vf at_most(const vf value, const vf high) { return MIN_REAL(value, high); }
 INLINE vf saturated(const vf value) { return at_most(at_least(value, 0.0f), 1.0f); }
+// A GPU limits to 0 and 1 for free.
+INLINE vf at_most_one(const vf positive) { return SIMD ? at_most(positive, 1.0f) : saturated(positive); }
 INLINE vf absolute(const vf value) { return SIMD ? AS_REAL(AS_INT(value) & 0x7fffffff) : fabs(value); }
 INLINE vf below_or_zero(const vf value, const float limit) { return value >= limit ? 0.0f : value; }
 INLINE vf blend(const vf near, const vf far, const vf weight) { return (far - near) * weight + near; }
@@ -29,7 +31,26 @@ INLINE vf blend(const vf near, const vf far, const vf weight) { return (far - ne
 INLINE vf fraction_of(const vf value, const short numerator) { return value * (numerator / 32768.0f); }
 INLINE number as_limit(const float level) { return level; }
 
-INLINE vf from_codes(const vu codes) { return CONVERT_LANES(float, AS_INT(codes)); }
+#define LANE_BY_LANE(vector, expression)              \
+  union {                                             \
+    vu codes;                                         \
+    vf reals;                                         \
+    uint code[LANES];                                 \
+    float real[LANES];                                \
+  } lanes = {vector};                                 \
+  _Pragma("unroll") for (int i = 0; i < LANES; i++) { \
+    const uint code = lanes.code[i];                  \
+    lanes.real[i] = expression;                       \
+  }                                                   \
+  return lanes.reals
+
+// From a cast, NVIDIA's compiler makes an instruction that also picks the byte out of its word.
+INLINE vf from_codes(const vu codes) {
+  if (SIMD) return CONVERT_LANES(float, AS_INT(codes));
+  LANE_BY_LANE(codes, code);
+}
+
+INLINE vf looked_up(const Extras extras, const vu codes) { LANE_BY_LANE(codes, as_float(extras.table[code])); }
 
 // Adding 2^23 rounds to the nearest integer, ties to even, and leaves it in the low bits. `value` must be in range.
 INLINE vu to_codes(const vf value, const uint mask) { return AS_UINT(value + 0x1p23f) & mask; }
@@ -40,10 +61,11 @@ INLINE vu share_to_codes(const vf value, const float gain, const uint most) {
   return AS_UINT((value * gain + coarse) + (0x1p23f - coarse)) & most;
 }
 
-// Saturates at the ends where `value` may be too `low` or too `high`. A GPU limits to 0 and 1 for free,
-// and at 8 bits the way there and back moves no grey to another code.
+// Saturates at the ends where `value` may be too `low` or too `high`. A GPU has one instruction for a byte.
 INLINE vu rounded(const vf value, const uint most, const bool low, const bool high, const bool inexact) {
-  if (!SIMD && most <= 255 && (low || high)) return share_to_codes(saturated(value * (1.0f / most)), most, most);
+  if (!SIMD && most == 255 && (low || high || !inexact))
+    return CONVERT_LANES(uint,
+                         PASTE(PASTE(convert_uchar, LANES), _sat_rte)(inexact ? value + 4096.0f - 4096.0f : value));
   const vf above = low ? at_least(value, 0.0f) : value, limited = high ? at_most(above, (float)most) : above;
   return inexact ? share_to_codes(limited, 1.0f, most) : to_codes(limited, most);
 }

@@ -1,77 +1,107 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// A separable change of size. For ROWS rows of output at a time, a work-group blends input rows into lines of floats,
-// and then blends each line's columns into pixels. Only those lines are ever stored.
+// A separable change of size. For ROWS rows of one strip of the output at a time, a work-group blends input rows into
+// lines of floats, and then blends each line's columns into pixels. Only those lines are ever stored.
+
+// For each block there are `size` entries: each lane's first sample, the count of taps and the windows, the places in
+// those, and the weights. The entries of BUNDLE blocks alternate, so that work-items read adjacent ones.
+typedef struct {
+  int table, size, taps_at_a_time;
+} Columns;
+typedef union {
+  vi places;
+  vf weights;
+  int lanes[LANES];
+} Entry;
+#define ENTRY(number) entries[(number)*BUNDLE]
 
 // The host's table starts with one of these for each pair of an input grid and an output grid.
 typedef struct {
-  int table, size,
-      taps_at_a_time;  // For each block: each lane's first sample, the count of taps, windows, places, weights
-} Columns;
-
-typedef struct {
   int row_table, row_size;  // For each output row: the first input row, the count, the weights
-  int begin, end;           // The input samples of a row that are needed
-  int line_size;
+  int span_table;  // For each strip: the first sample of its lines, the end of those needed, the end of those read
+  int line_size, strip_width;
   Columns anywhere, windowed;  // The second takes 0 taps at a time if they lie too far apart for it
 } Filter;
 #define FILTER(which) (((global const Filter *)extras.table)[which])
+// The host fixes the size of lines that are in local memory, and then gives each work-group one turn.
+#ifdef LINE_SIZE
+#define IN_LOCAL_MEMORY 1
+#else
+#define IN_LOCAL_MEMORY 0
+#define LINE_SIZE FILTER(0).line_size
+#endif
+#define SCRATCH_FENCE (IN_LOCAL_MEMORY ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE)
+
 #if SIMD
 #define RUN 4
+#define STRIP 0
 #define PLACE_IN_GROUP 0
 #define GROUP_SIZE 1
 #else
 #define RUN 1
+#define STRIP (int)get_group_id(0)
 #define PLACE_IN_GROUP (int)get_local_id(0)
 #define GROUP_SIZE (int)get_local_size(0)
 #endif
 
 // From the host: the subsampled components on their own grid, the others, and a blend_rows() for each line.
 #define READ_PARAMETERS const Frame in, const int x, const int y, const bool sure
-#define FILL_PARAMETERS const Frame in, const Extras extras, const int y, const int2 sure_rows
+#define FILL_PARAMETERS const Frame in, const Extras extras, const int y, const int2 where_sure, const bool all_sure
 INLINE Pixel read_chroma(READ_PARAMETERS);
 INLINE Pixel read_full(READ_PARAMETERS);
 INLINE void fill_lines(FILL_PARAMETERS);
 
-INLINE void keep(const int slot, global float *lines, const int size, const vf samples) {
+// Where sample `i` of a line is kept. On a GPU the gaps put work-items that read 8 or 16 apart in different banks.
+#if SIMD
+#define SPREAD(i) (i)
+#else
+#define SPREAD(i) ((i) + (uint)(i) / 32)
+#endif
+
+INLINE void keep(const int slot, SCRATCH float *lines, const int size, const int at, const vf samples) {
   if (slot < 0) return;
-  global float *const line = lines + slot * size;
-#if STEP == LANES
-  *(global vf *)line = samples;
+  SCRATCH float *const line = lines + slot * size;
+#if SIMD && STEP == LANES
+  *(SCRATCH vf *)(line + at) = samples;
 #else
   const union {
     vf vector;
     float lanes[LANES];
   } split = {samples};
-  for (int i = 0; i < STEP; i++) line[i] = split.lanes[i];
+#pragma unroll
+  for (int i = 0; i < STEP; i++) *(STEP == LANES ? line + SPREAD(at) + i : line + SPREAD(at + i)) = split.lanes[i];
 #endif
 }
 
-// Blends `run` vectors at a time from `x` on, while they start before `end`. Returns where it stopped.
-INLINE int blend_run(const Frame in, global float *lines, const int line_size, global const int *taps,
-                     const bool chroma, const int4 slots, int x, const int end, const int run, const bool sure) {
+INLINE void keep_pixel(const int4 slots, SCRATCH float *lines, const int size, const int at, const Pixel p) {
+  keep(slots.s0, lines, size, at, p.a);
+  keep(slots.s1, lines, size, at, p.b);
+  keep(slots.s2, lines, size, at, p.c);
+  keep(slots.s3, lines, size, at, p.alpha);
+}
+
+// Blends `run` vectors at a time from `x` on, while they start before the span's end. Returns where it stopped.
+INLINE int blend_run(const Frame in, SCRATCH float *lines, const int line_size, global const int *taps,
+                     const bool chroma, const int4 slots, int x, const int4 span, const int run, const bool sure) {
   const int first_row = taps[0], count = taps[1];
 
-  for (; x + (run - 1) * STEP < end; x += GROUP_SIZE * run * STEP) {
+#pragma unroll 1
+  for (; x + (run - 1) * STEP < span.s1; x += GROUP_SIZE * run * STEP) {
     Pixel sums[RUN];
 #pragma unroll
     for (int v = 0; v < run; v++) sums[v] = pixel(0.0f, 0.0f, 0.0f, 0.0f);
 #pragma unroll 1
-    for (int row = first_row; row < first_row + count; row++) {
-      const float weight = as_float(taps[2 + row - first_row]);
+    for (int tap = 0; tap == 0 || tap < count; tap += TAPS_IN_TURN) {
 #pragma unroll
-      for (int v = 0; v < run; v++) {
+      for (int i = 0; i < run * TAPS_IN_TURN; i++) {
+        const int v = i % run, ahead = i / run, row = first_row + (ahead ? MIN(tap + ahead, count - 1) : tap);
+        const float weight = as_float(taps[2 + tap + ahead]);
         const Pixel p = chroma ? read_chroma(in, x + v * STEP, row, sure) : read_full(in, x + v * STEP, row, sure),
                     sum = sums[v];
         sums[v] = pixel(p.a * weight + sum.a, p.b * weight + sum.b, p.c * weight + sum.c, p.alpha * weight + sum.alpha);
       }
     }
 #pragma unroll
-    for (int v = 0; v < run; v++) {
-      keep(slots.s0, lines + x + v * STEP, line_size, sums[v].a);
-      keep(slots.s1, lines + x + v * STEP, line_size, sums[v].b);
-      keep(slots.s2, lines + x + v * STEP, line_size, sums[v].c);
-      keep(slots.s3, lines + x + v * STEP, line_size, sums[v].alpha);
-    }
+    for (int v = 0; v < run; v++) keep_pixel(slots, lines, line_size, x - span.s0 + v * STEP, sums[v]);
   }
   return x;
 }
@@ -82,26 +112,33 @@ INLINE global const int *row_taps(const Extras extras, const int which, const in
 
 // Fills one line for each component whose slot is not negative.
 INLINE void blend_rows(Frame in, const Extras extras, const int which, const int row, const bool chroma,
-                       const int row_pixels, const int4 slots, const int2 sure_rows) {
+                       const int row_pixels, const int4 slots, const int2 where_sure, const bool all_sure) {
   global const int *const taps = row_taps(extras, which, row);
+  const int4 span = ((global const int4 *)(extras.table + FILTER(which).span_table))[STRIP];
   if (taps[1] == 0) return;
-  const Filter filter = FILTER(which);
-  global float *const lines = (global float *)extras.scratch;
-  const int to_next_turn = taps[ROWS * filter.row_size] - taps[0];
+  SCRATCH float *const lines = (SCRATCH float *)extras.scratch;
+  const int line_size = LINE_SIZE, to_next_turn = taps[ROWS * FILTER(which).row_size] - taps[0];
   in.plane[0].rows_ahead = in.plane[1].rows_ahead = in.plane[2].rows_ahead = in.plane[3].rows_ahead = to_next_turn;
-  int x = filter.begin + PLACE_IN_GROUP * STEP;
-  if (taps[0] * row_pixels >= sure_rows.s0 && (taps[0] + taps[1]) * row_pixels <= sure_rows.s1)
-    x = blend_run(in, lines, filter.line_size, taps, chroma, slots, x, filter.end, RUN, true);
-  blend_run(in, lines, filter.line_size, taps, chroma, slots, x, filter.end, 1, false);
+  int x = span.s0 + PLACE_IN_GROUP * STEP;
+  if (SIMD ? taps[0] * row_pixels >= where_sure.s0 && (taps[0] + taps[1]) * row_pixels <= where_sure.s1
+           : all_sure || span.s1 * (chroma ? 2 : 1) <= where_sure.s0)
+    x = blend_run(in, lines, line_size, taps, chroma, slots, x, span, RUN, true);
+  if (!all_sure) x = blend_run(in, lines, line_size, taps, chroma, slots, x, span, 1, false);
+// A weight of 0 does not cancel whatever the memory held.
+#pragma unroll 1
+  for (; x < span.s2; x += GROUP_SIZE * STEP)
+    keep_pixel(slots, lines, line_size, x - span.s0, pixel(0.0f, 0.0f, 0.0f, 0.0f));
 }
 
 // Columns are blended n taps at a time, in n vectors that each hold those taps of LANES / n outputs.
 typedef struct __attribute__((packed, aligned(4))) {
   TAP_TYPE value;
 } Taps;
-#define TAPS_OF(lane) ((global const Taps *)(line + firsts[lane]))->value
+#define TAPS_OF(lane) ((SCRATCH const Taps *)(line + SPREAD(firsts->lanes[first + lane] + tap)))->value
 
-INLINE vf gather(global const float *line, global const int *firsts) { return (vf)(EACH_OUTPUTS_TAPS); }
+INLINE vf gather(SCRATCH const float *line, global const Entry *firsts, const int first, const int tap) {
+  return (vf)(EACH_OUTPUTS_TAPS);
+}
 
 // Where a vector's taps lie within two vectors of the line, one instruction can pick them out.
 #if CLANG_VECTORS && defined(__AVX512F__)
@@ -129,25 +166,27 @@ INLINE vf add_taps(const vf sums[4], const int n) {
 
 INLINE Pixel blend_taps(const Extras extras, const Columns columns, const int4 slots, const int x, const int count,
                         const int n, const bool windowed) {
-  global const int *const taps = extras.table + columns.table + (uint)x / STEP * columns.size;
-  global const vi *const places = (global const vi *)taps + 2;
-  global const vf *weights = (global const vf *)(places + n);
+  const uint number = (uint)x / STEP;
+  global const Entry *const entries = (global const Entry *)(extras.table + columns.table) +
+                                      (number / BUNDLE * BUNDLE * columns.size + number % BUNDLE);
   const int slot_of[4] = {slots.s0, slots.s1, slots.s2, slots.s3};
   vf sums[4][4] = {{0.0f}};
-  int tap = 0;
+  int turn = 0;
 #pragma unroll 1
   do {
 #pragma unroll
-    for (int i = 0; i < 4 * n; i++) {
-      const int c = i % 4, v = i / 4, lane = v * LANES / n;
+    for (int i = 0; i < 4 * n * TAPS_IN_TURN; i++) {
+      const int c = i % 4, v = i / 4 % n, tap = turn + i / 4 - v, lane = v * LANES / n;
       if (slot_of[c] < 0 || lane >= count) continue;
-      global const float *const line = (global float *)extras.scratch + slot_of[c] * FILTER(0).line_size;
-      global const Window *const window = (global const Window *)(line + (windowed ? taps[LANES + 1 + v] : 0));
-      vf samples = windowed ? PERMUTE(window->low, places[v] + tap, window->high) : gather(line + tap, taps + lane);
-      if (UNBOUNDED_INPUT) samples = weights[tap + v] == 0.0f ? 0.0f : samples;  // Or a NaN would spread further.
-      sums[c][v] = samples * weights[tap + v] + sums[c][v];
+      SCRATCH const float *const line = (SCRATCH float *)extras.scratch + slot_of[c] * LINE_SIZE;
+      SCRATCH const Window *const window = (SCRATCH const Window *)(line + (windowed ? ENTRY(1).lanes[1 + v] : 0));
+      vf samples =
+          windowed ? PERMUTE(window->low, ENTRY(2 + v).places + tap, window->high) : gather(line, entries, lane, tap);
+      const vf weights = ENTRY(2 + n + tap + v).weights;
+      if (UNBOUNDED_INPUT) samples = weights == 0.0f ? 0.0f : samples;  // Or a NaN would spread further.
+      sums[c][v] = samples * weights + sums[c][v];
     }
-  } while ((tap += n) < taps[LANES]);
+  } while ((turn += n * TAPS_IN_TURN) < ENTRY(1).lanes[0]);
   return pixel(add_taps(sums[0], n), add_taps(sums[1], n), add_taps(sums[2], n), add_taps(sums[3], n));
 }
 
@@ -162,15 +201,16 @@ INLINE Pixel blend_columns(const Extras extras, const int which, const int4 slot
   return blend_taps(extras, FILTER(which).anywhere, slots, x, count, TAPS, false);
 }
 
-// The knobs hold the border's colour, and the picture's first and end columns and rows.
+// The knobs hold a work-group's count of rows, the border's colour, and the picture's first and end columns and rows.
+#define ROWS_IN_GROUP extras.knobs.s7
 #define BORDER_COLOUR extras.knobs.s89ab
 #define PICTURE extras.knobs.scdef
 
-// Here a block is `sure` only if it is all picture, too.
+// On a SIMD device a block is `sure` only if it is all picture, too.
 INLINE vf picture_or(const vf picture, const vf border, const Extras extras, const int x, const int y,
                      const int spacing, const bool sure) {
-  if (sure) return picture;
-  if (PICTURE.s1 == 0.0f) return border;
+  if (SIMD && sure) return picture;
+  if (SIMD && PICTURE.s1 == 0.0f) return border;
   const vf column = CONVERT_LANES(float, LANE_NUMBERS *spacing + x);
   const float end = y >= PICTURE.s2 && y < PICTURE.s3 ? PICTURE.s1 : 0.0f;
   return (column >= PICTURE.s0) & (column < end) ? picture : border;
@@ -178,41 +218,49 @@ INLINE vf picture_or(const vf picture, const vf border, const Extras extras, con
 
 INLINE void block(BLOCK_PARAMETERS);
 
-INLINE void write_rows(const Frame in, const Frame out, const Extras extras, const int y) {
+INLINE void write_rows(const Frame in, const Frame out, const Extras extras, const int y, const bool all_sure) {
+#if SIMD
   const int4 picture = convert_int4(PICTURE);
-  if (SIMD && (y >= picture.s3 || y + ROWS <= picture.s2)) {
+  if (y >= picture.s3 || y + ROWS <= picture.s2) {
     Extras blank = extras;
     blank.knobs.sd = 0.0f;
     for (int x = 0; x < out.width; x += STEP) block(in, out, blank, x, y, false);
     return;
   }
-  const int sure_end = SIMD && y >= picture.s2 && y + ROWS <= picture.s3 ? picture.s1 - STEP + 1 : 0;
-  for (int x = PLACE_IN_GROUP * STEP; x < out.width; x += GROUP_SIZE * STEP) {
-    if (SIMD && x >= picture.s0)
+  const int sure_end = y >= picture.s2 && y + ROWS <= picture.s3 ? picture.s1 - STEP + 1 : 0;
+  for (int x = 0; x < out.width; x += STEP) {
+    if (x >= picture.s0)
       for (; x < sure_end; x += STEP) block(in, out, extras, x, y, true);
     if (x < out.width) block(in, out, extras, x, y, false);
   }
+#else
+  const int place = PLACE_IN_GROUP * STEP, x = STRIP * FILTER(0).strip_width + place;
+  if (place < FILTER(0).strip_width && x < out.width) block(in, out, extras, x, y, all_sure);
+#endif
 }
 
-OUT_OF_LINE void scale_rows(const Arguments *arguments, const int first, const int end, const int2 sure_rows) {
+OUT_OF_LINE void scale_rows(const Arguments *arguments, const int first, const int end, const int2 where_sure,
+                            const bool all_sure) {
   const Arguments all = *arguments;
-  for (int y = first; y < end; y += ROWS) {
-    fill_lines(all.in, all.extras, y, sure_rows);
+  int y = first;
+  do {
+    fill_lines(all.in, all.extras, y, where_sure, !SIMD && all_sure);
 #if !SIMD
-    barrier(CLK_GLOBAL_MEM_FENCE);
+    barrier(SCRATCH_FENCE);
 #endif
-    write_rows(all.in, all.out, all.extras, y);
-#if !SIMD
-    barrier(CLK_GLOBAL_MEM_FENCE);
+    write_rows(all.in, all.out, all.extras, y, all_sure);
+#if !SIMD && !IN_LOCAL_MEMORY
+    barrier(SCRATCH_FENCE);
 #endif
-  }
+  } while (!IN_LOCAL_MEMORY && (y += ROWS) < end);
 }
 
-kernel void run(KERNEL_PARAMETERS) {
-  Arguments arguments = ARGUMENTS;
-  const Extras extras = arguments.extras;
-  arguments.extras.scratch += get_group_id(1) * SLOTS * FILTER(0).line_size;
-  const int turns = (rows.s1 - rows.s0 - 1) / ((int)get_num_groups(1) * ROWS) + 1;
-  const int first = rows.s0 + (int)get_group_id(1) * turns * ROWS;
-  scale_rows(&arguments, first, MIN(first + turns * ROWS, rows.s1), rows.s23);
+INLINE void scale_strip(Arguments *arguments, const int4 rows, const bool all_sure) {
+  const Extras extras = arguments->extras;
+  const int height = IN_LOCAL_MEMORY ? ROWS : (int)ROWS_IN_GROUP, first = rows.s0 + (int)get_group_id(1) * height;
+  if (!IN_LOCAL_MEMORY)
+    arguments->extras.scratch += (get_group_id(1) * get_num_groups(0) + get_group_id(0)) * SLOTS * LINE_SIZE;
+  scale_rows(arguments, first, MIN(first + height, rows.s1), rows.s23, all_sure);
 }
+
+DEFINE_KERNELS(scale_strip)

@@ -66,22 +66,27 @@ int simd_unit_bytes(const Source &source, int bits_between_samples) {
   return bits_between_samples == 8 ? 1 : bits_between_samples == 16 ? 2 : source.sample_bytes;
 }
 
-std::string address(Body &body, const char *frame, int p, const Plane &plane, const Reader::Origin &origin, int row,
-                    int byte) {
-  const int block_bytes = plane.row_bytes(origin.step * origin.x_pixels);
-  if (!body.source.schedule.simd) {
-    int &alignment = (frame == std::string("in") ? body.source.input_alignment : body.source.output_alignment)[p];
-    alignment = std::max(alignment, aligned_piece_bytes(body.source.schedule, block_bytes));
-  }
-  return cat(frame, ".plane[", p, "], ", origin.y_in_pixels && plane.row_pixels > 1 ? "(y >> 1)" : "y", " + ", row,
-             ", (long)((ulong)(uint)x / ", origin.step, " * ", block_bytes, ") + ", byte, ", sure");
+enum class Side { kIn, kOut };
+
+int block_bytes_of(const Plane &plane, const Reader::Origin &origin) {
+  return plane.row_bytes(origin.step * origin.x_pixels);
 }
 
-void fetch_ahead(Body &body, const char *frame, int p, const Plane &plane, const Reader::Origin &origin, int row) {
+std::string address(Body &body, Side side, int p, const Plane &plane, const Reader::Origin &origin, int row, int byte) {
+  const int block_bytes = block_bytes_of(plane, origin);
+  if (!body.source.schedule.simd) {
+    int &alignment = (side == Side::kIn ? body.source.input_alignment : body.source.output_alignment)[p];
+    alignment = std::max(alignment, aligned_piece_bytes(body.source.schedule, block_bytes));
+  }
+  return cat(side == Side::kIn ? "in" : "out", ".plane[", p, "], ",
+             origin.y_in_pixels && plane.row_pixels > 1 ? "(y >> 1)" : "y", " + ", row, ", (long)((ulong)(uint)x / ",
+             origin.step, " * ", block_bytes, ") + ", byte, ", sure");
+}
+
+void fetch_ahead(Body &body, Side side, int p, const Plane &plane, const Reader::Origin &origin, int row) {
   constexpr int kCacheLine = 64;
-  for (int byte = 0; body.source.schedule.wide_vectors && byte < plane.row_bytes(origin.step * origin.x_pixels);
-       byte += kCacheLine)
-    body.run(cat("fetch_ahead(", address(body, frame, p, plane, origin, row, byte), ")"));
+  for (int byte = 0; body.source.schedule.wide_vectors && byte < block_bytes_of(plane, origin); byte += kCacheLine)
+    body.run(cat("fetch_ahead(", address(body, side, p, plane, origin, row, byte), ")"));
 }
 
 // A vector whose lane i belongs at bit offsets[i] of a block's row.
@@ -175,7 +180,7 @@ void write_row(Body &body, const Format &format, int p, int row, const std::vect
   const int unit = source.schedule.simd ? simd_unit_bytes(source, closest) : std::min(aligned_bytes, 4);
   const int units = ceil_div(block_bytes, unit), most = source.schedule.simd ? source.lanes : aligned_bytes / unit;
 
-  fetch_ahead(body, "out", p, plane, {source.step}, row);
+  fetch_ahead(body, Side::kOut, p, plane, {source.step}, row);
   for (int first = 0; first < units; first += most) {
     const int count = std::min(most, units - first), lanes = power_of_two_from(count);
     std::vector<uint32_t> ones(lanes);
@@ -189,7 +194,7 @@ void write_row(Body &body, const Format &format, int p, int row, const std::vect
     for (int done = 0, size = lanes; done < count; size /= 2) {
       if (size > count - done) continue;
       body.run(cat("store_", source.access_type(unit, size), "(",
-                   address(body, "out", p, plane, {source.step}, row, (first + done) * unit), ", ",
+                   address(body, Side::kOut, p, plane, {source.step}, row, (first + done) * unit), ", ",
                    picked(packed, lanes, run_of(done, size)), ")"));
       done += size;
     }
@@ -224,7 +229,7 @@ std::string where_in_row(Body &body, const std::string &type, const std::vector<
 }
 
 std::string where_in_frame(Body &body, int row, const std::string &inside, const std::string &outside) {
-  return body.let("vf", cat("sure || (uint)(y + ", row, ") < (uint)out.height ? ", inside, " : ", outside));
+  return body.let("vf", cat("(SIMD && sure) || (uint)(y + ", row, ") < (uint)out.height ? ", inside, " : ", outside));
 }
 
 std::string shifted(Body &body, const std::string &type, int shift, int distance,
@@ -245,7 +250,7 @@ std::string Reader::codes(int c, int row, int first, int count) {
   };
 
   // The row is read in pieces of `most` units from unit `start`.
-  const int aligned_bytes = aligned_piece_bytes(source.schedule, plane.row_bytes(origin_.step * origin_.x_pixels));
+  const int aligned_bytes = aligned_piece_bytes(source.schedule, block_bytes_of(plane, origin_));
   const bool simd = source.schedule.simd;
   const int unit = simd ? simd_unit_bytes(source, spacing) : std::min(aligned_bytes, 4), unit_bits = unit * 8;
   const int most = simd ? source.lanes : aligned_bytes / unit;
@@ -255,7 +260,7 @@ std::string Reader::codes(int c, int row, int first, int count) {
   const int size = simd ? std::clamp(power_of_two_from(last + 1 - start), 2, most) : most;
   const std::string type = source.access_type(unit, size);
 
-  fetch_ahead(body_, "in", component.plane, plane, origin_, row);
+  fetch_ahead(body_, Side::kIn, component.plane, plane, origin_, row);
   std::vector<std::string> pieces;
   std::vector<int> picks;
   std::vector<uint32_t> shifts;
@@ -263,8 +268,10 @@ std::string Reader::codes(int c, int row, int first, int count) {
     const int bit = bit_of(first + std::min(lane, count - 1)), index = floor_div(bit, unit_bits);
     const int piece = start + floor_div(index - start, most) * most;
 
+    const bool own = simd || (piece >= 0 && piece * unit < plane.row_bytes(origin_.step));
     pieces.push_back(body_.load(
-        type, cat("load_", type, "(", address(body_, "in", component.plane, plane, origin_, row, piece * unit), ")")));
+        type, cat("load_", type, "(", address(body_, Side::kIn, component.plane, plane, origin_, row, piece * unit),
+                  ", ", own, ")")));
     // Unused lanes take whatever makes the shuffle simplest.
     picks.push_back(lane < count ? index - piece : std::min(lane, size - 1));
 

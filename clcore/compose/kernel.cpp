@@ -36,34 +36,45 @@ void set_frame(cl::Kernel &kernel, cl_uint first_index, const Frame &frame) {
   kernel.setArg(first_index + kMostPlanes, layout);
 }
 
-bool is_aligned(const Frame &frame, const std::array<int, kMostPlanes> &alignment) {
-  for (size_t p = 0; p < frame.planes.size(); p++)
-    if ((frame.planes[p].offset | frame.planes[p].stride) % alignment[p] != 0) return false;
-  return true;
+// That of the whole blocks, if each row is aligned pieces. A row's last piece may take in some padding.
+int sure_width(const Frame &frame, int step, const std::array<int, kMostPlanes> &alignment) {
+  for (size_t p = 0; p < frame.planes.size(); p++) {
+    const PlaneView &view = frame.planes[p];
+    const int64_t last_row = view.offset + std::max<int64_t>(int64_t{view.stride} * (view.rows - 1), 0);
+    const int64_t end = last_row + round_up(frame.format->planes[p].row_bytes(frame.width), alignment[p]);
+    if ((view.offset | view.stride) % alignment[p] != 0 || end > static_cast<int64_t>(view.memory->size())) return 0;
+  }
+  return frame.width / step * step;
 }
 
 }  // namespace
 
 Kernel::Kernel(std::shared_ptr<Context> context, const Source &source, int reach)
     : context_(std::move(context)),
-      kernel_(std::make_shared<cl::Kernel>(context_->program(source.text()), "run")),
       block_{source.step, source.rows},
       input_alignment_(source.input_alignment),
       output_alignment_(source.output_alignment),
       reach_(reach),
-      group_size_(
-          static_cast<int>(std::min<size_t>(source.schedule.group_width * source.schedule.group_height,
-                                            kernel_->getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(context_->device)))) {}
+      group_size_(source.schedule.group_width * source.schedule.group_height) {
+  const cl::Program program = context_->program(source.text());
+  const auto entry = [&](const char *name) {
+    auto kernel = std::make_shared<cl::Kernel>(program, name);
+    group_size_ = static_cast<int>(
+        std::min<size_t>(group_size_, kernel->getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(context_->device)));
+    return kernel;
+  };
+  guarded_ = entry("run");
+  if (!source.schedule.simd) sure_ = entry("run_sure");
+}
 
-Rows Kernel::sure_rows(const Frame &in, const Frame &out) const {
-  if (!is_aligned(in, input_alignment_) || !is_aligned(out, output_alignment_)) return {0, 0};
+std::array<int, 2> Kernel::sure_rows(const Frame &in) const {
   Rows sure{0, in.height};
   for (size_t p = 0; p < in.planes.size(); p++) {
     const int row_pixels = in.format->planes[p].row_pixels, bytes = in.format->planes[p].row_bytes(in.width);
     const int margin = reach_ + ceil_div(kMostOverreadBytes, bytes) * row_pixels;
     sure = {std::max(sure.begin, margin), std::min(sure.end, in.planes[p].rows * row_pixels - margin)};
   }
-  return sure;
+  return {sure.begin, sure.end};
 }
 
 void Kernel::launch(Batch &batch, const Frame &in, const Frame &out, Rows rows, const Extras &extras) {
@@ -73,25 +84,32 @@ void Kernel::launch(Batch &batch, const Frame &in, const Frame &out, Rows rows, 
   enqueue(batch, in, out, rows, extras, {across, down}, {static_cast<size_t>(width), static_cast<size_t>(height)});
 }
 
-void Kernel::launch_groups(Batch &batch, const Frame &in, const Frame &out, Rows rows, const Extras &extras,
-                           int groups) {
+void Kernel::launch_groups(Batch &batch, const Frame &in, const Frame &out, Rows rows, const Extras &extras, int across,
+                           int down) {
   const size_t width = group_size_;
-  enqueue(batch, in, out, rows, extras, {width, static_cast<size_t>(groups)}, {width, 1});
+  enqueue(batch, in, out, rows, extras, {width * across, static_cast<size_t>(down)}, {width, 1});
 }
 
 void Kernel::enqueue(Batch &batch, const Frame &in, const Frame &out, Rows rows, const Extras &extras, Size all,
                      Size group) {
   constexpr cl_uint kFrameArguments = kMostPlanes + 1, kRest = 2 * kFrameArguments;
-  const Rows sure = sure_rows(in, out);
-  set_frame(*kernel_, 0, in);
-  set_frame(*kernel_, kFrameArguments, out);
-  kernel_->setArg(kRest, cl_int4{{rows.begin, rows.end, sure.begin, sure.end}});
-  kernel_->setArg(kRest + 1, extras.knobs);
-  set_memory(*kernel_, kRest + 2, extras.scratch);
-  set_memory(*kernel_, kRest + 3, extras.table);
+  const std::array<int, 2> sure = context_->schedule.simd
+                                      ? sure_rows(in)
+                                      : std::array{sure_width(in, block_.lanes, input_alignment_),
+                                                   sure_width(out, block_.lanes, output_alignment_)};
+  cl::Kernel &kernel = sure_ && sure == std::array{in.width, out.width} ? *sure_ : *guarded_;
+  set_frame(kernel, 0, in);
+  set_frame(kernel, kFrameArguments, out);
+  kernel.setArg(kRest, cl_int4{{rows.begin, rows.end, sure[0], sure[1]}});
+  kernel.setArg(kRest + 1, extras.knobs);
+  if (extras.local_bytes > 0)
+    kernel.setArg(kRest + 2, cl::Local(extras.local_bytes));
+  else
+    set_memory(kernel, kRest + 2, extras.scratch);
+  set_memory(kernel, kRest + 3, extras.table);
 
   cl::Event done;
-  context_->compute.enqueueNDRangeKernel(*kernel_, cl::NullRange, {all.x, all.y}, {group.x, group.y}, &batch.awaited,
+  context_->compute.enqueueNDRangeKernel(kernel, cl::NullRange, {all.x, all.y}, {group.x, group.y}, &batch.awaited,
                                          batch.has_events ? &done : nullptr);
   batch.awaited.clear();
   if (!batch.has_events) return;
@@ -111,10 +129,9 @@ std::shared_ptr<Memory> make_scratch(const std::shared_ptr<Context> &context, si
   return std::make_shared<Memory>(context, bytes);
 }
 
-std::shared_ptr<Memory> make_table(const std::shared_ptr<Context> &context, const std::vector<int32_t> &words) {
-  const size_t bytes = words.size() * sizeof(int32_t);
-  const cl::Buffer buffer(context->handle, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes,
-                          const_cast<int32_t *>(words.data()));
+std::shared_ptr<Memory> make_table(const std::shared_ptr<Context> &context, std::span<const std::byte> bytes) {
+  const cl::Buffer buffer(context->handle, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes.size(),
+                          const_cast<std::byte *>(bytes.data()));
   return std::make_shared<Memory>(context, buffer, Events(), nullptr);
 }
 

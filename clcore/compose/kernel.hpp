@@ -3,6 +3,7 @@
 
 #include <array>
 #include <memory>
+#include <span>
 
 #include "clcore/compose/source.hpp"
 #include "clcore/frame.hpp"
@@ -19,6 +20,7 @@ struct Batch;
 struct Extras {
   std::array<float, 16> knobs{};
   Memory *scratch = nullptr, *table = nullptr;
+  size_t local_bytes = 0;  // Each work-group's own scratch, in place of the other
 };
 
 // The kernel of a finished source, whose parameters are KERNEL_PARAMETERS. For one thread at a time.
@@ -29,19 +31,21 @@ class Kernel {
 
   // A work-item for each block of `rows`, or on a SIMD device for each row of blocks.
   void launch(Batch &batch, const Frame &in, const Frame &out, Rows rows, const Extras &extras = {});
-  // `groups` work-groups, each one row of work-items.
-  void launch_groups(Batch &batch, const Frame &in, const Frame &out, Rows rows, const Extras &extras, int groups);
+  // `across` by `down` work-groups, each one row of work-items.
+  void launch_groups(Batch &batch, const Frame &in, const Frame &out, Rows rows, const Extras &extras, int across,
+                     int down);
+  [[nodiscard]] int group_size() const { return group_size_; }
 
  private:
   struct Size {
     size_t x, y;
   };
 
-  [[nodiscard]] Rows sure_rows(const Frame &in, const Frame &out) const;
+  [[nodiscard]] std::array<int, 2> sure_rows(const Frame &in) const;
   void enqueue(Batch &batch, const Frame &in, const Frame &out, Rows rows, const Extras &extras, Size all, Size group);
 
   std::shared_ptr<Context> context_;
-  std::shared_ptr<cl::Kernel> kernel_;
+  std::shared_ptr<cl::Kernel> guarded_, sure_;  // A SIMD device has only the first
   Tile block_;
   std::array<int, kMostPlanes> input_alignment_, output_alignment_;
   int reach_, group_size_;
@@ -52,7 +56,7 @@ const Schedule &schedule_of(const Context &context);
 int compute_units(const Context &context);
 // Zeroed device memory for an operation's own use.
 std::shared_ptr<Memory> make_scratch(const std::shared_ptr<Context> &context, size_t bytes);
-// Device memory that holds `words`.
-std::shared_ptr<Memory> make_table(const std::shared_ptr<Context> &context, const std::vector<int32_t> &words);
+// Device memory that holds `bytes`.
+std::shared_ptr<Memory> make_table(const std::shared_ptr<Context> &context, std::span<const std::byte> bytes);
 
 }  // namespace clcore

@@ -10,6 +10,9 @@ namespace clcore {
 namespace {
 
 Sample limit(Body &body, Sample sample, double low, double high) {
+  if (low == 0 && high == 1 && sample.high > 1)
+    return {body.let("vf", cat(sample.low < 0 ? "saturated(" : "at_most_one(", sample.real, ")")),
+            std::max(sample.low, 0.0), 1};
   if (sample.low < low)
     sample = {body.let("vf", cat("at_least(", sample.real, ", ", real_literal(low), ")")), low, sample.high};
   if (sample.high > high)
@@ -82,6 +85,12 @@ Pixel apply_step(Body &body, const CallStep &step, const Pixel &in) {
     return step.yields_unit_range ? Sample{field, 0, 1} : Sample{field};
   };
   return {part(0), part(1), part(2), in[kAlpha]};
+}
+
+// The entries are the kernel's table.
+Pixel apply_step(Body &body, const TableStep &, Pixel pixel) {
+  for (int c = 0; c < kAlpha; c++) pixel[c] = {body.let("vf", cat("looked_up(extras, ", pixel[c].codes, ")")), 0, 1};
+  return pixel;
 }
 
 }  // namespace

@@ -10,6 +10,12 @@ struct Tile {
   int rows;
 };
 
+// A median of one radius. Those larger than there are networks for go by bit slices.
+struct NetworkSchedule {
+  Tile tile;                  // Where `simd`, lanes count bytes
+  int most_sliced_depth = 0;  // Slices are faster for samples of up to so many bits
+};
+
 struct Schedule {
   // True where a vector is one instruction, which reads from any address: a work-item then walks a whole row.
   // False where each lane is an instruction: a work-item takes one block, in aligned words.
@@ -17,10 +23,12 @@ struct Schedule {
   // The compiler takes Clang's vectors of more than 16 lanes.
   bool wide_vectors;
   int group_width, group_height;
-  Tile convert, sobel, thinning, hysteresis, scale;
-  Tile convert_large_pixels;  // Of 12 bytes or more, with no subsampling on either side
-  Tile median[4];             // For radius 1, 2, 3 and above. Where `simd`, lanes count bytes.
+  Tile convert, sobel, sobel_in_colour, thinning, hysteresis, scale;
+  Tile convert_large_pixels;  // Of 12 bytes or more
+  NetworkSchedule median[3];  // For radius 1, 2 and 3
+  int slice_lanes;
   // The share of a median's comparators that are done by additions, where min and max have half the adder's rate.
+  // The device must keep denormals.
   int added_comparators_percent = 0;
 
   [[nodiscard]] constexpr int alignment() const { return simd ? 1 : 16; }
@@ -32,16 +40,18 @@ inline constexpr Schedule kCpuSchedule{.simd = true,
                                        .group_height = 1,
                                        .convert = {16, 1},
                                        .sobel = {16, 4},
+                                       .sobel_in_colour = {16, 4},
                                        .thinning = {16, 4},
                                        .hysteresis = {16, 1},
                                        .scale = {16, 2},
                                        .convert_large_pixels = {16, 1},
-                                       .median = {{16, 4}, {16, 4}, {16, 2}, {16, 1}}};
+                                       .median = {{{16, 4}}, {{16, 4}}, {{16, 2}}},
+                                       .slice_lanes = 16};
 
 inline constexpr Schedule kPoclSchedule = [] {
   Schedule schedule = kCpuSchedule;
   schedule.wide_vectors = true;
-  for (Tile &tile : schedule.median) tile.lanes = 64;
+  for (NetworkSchedule &network : schedule.median) network.tile.lanes = 64;
   return schedule;
 }();
 
@@ -50,16 +60,18 @@ inline constexpr Schedule kGpuSchedule{.simd = false,
                                        .group_width = 32,
                                        .group_height = 4,
                                        .convert = {4, 2},
-                                       .sobel = {4, 8},
+                                       .sobel = {8, 8},
+                                       .sobel_in_colour = {8, 4},
                                        .thinning = {4, 4},
-                                       .hysteresis = {4, 1},
+                                       .hysteresis = {8, 1},
                                        .scale = {4, 1},
                                        .convert_large_pixels = {2, 1},
-                                       .median = {{8, 4}, {2, 8}, {2, 4}, {8, 1}}};
+                                       .median = {{{8, 8}}, {{2, 8}, 12}, {{2, 4}, 32}},
+                                       .slice_lanes = 1};
 
 inline constexpr Schedule kNvidiaSchedule = [] {
   Schedule schedule = kGpuSchedule;
-  schedule.added_comparators_percent = 50;
+  schedule.added_comparators_percent = 60;
   return schedule;
 }();
 

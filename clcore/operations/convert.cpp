@@ -58,10 +58,12 @@ class Composer {
         down_{in_.chroma.y > 1, out_.chroma.y > 1, in.cosited_y, out.cosited_y, across_.linear, across_.apart} {}
 
   void compose() {
+    // What has been through a curve is hardly ever a tie.
+    const bool curved = in_.has_own_curve() != out_.has_own_curve();
+    const Ties ties = plan_.has_calls() && !curved ? Ties::kInexact : Ties::kExact;
     write_block(body_, out_, [&](int c, int row) {
       const bool subsampled = out_.components[c].subsampling.x > 1;
-      return encode(body_, out_, c, normalise(body_, out_, c, subsampled ? chroma(c, row) : output({row})[c]),
-                    plan_.has_calls() ? Ties::kInexact : Ties::kExact);
+      return encode(body_, out_, c, normalise(body_, out_, c, subsampled ? chroma(c, row) : output({row})[c]), ties);
     });
     body_.finish();
   }
@@ -146,15 +148,16 @@ class Composer {
   ChromaAxis across_, down_;
 };
 
-Tile tile_for(const Schedule &schedule, const Format &in, const Format &out) {
-  constexpr int kLargePixelBytes = 12;
-  const bool large = std::max(in.planes[0].group_bytes, out.planes[0].group_bytes) >= kLargePixelBytes;
-  return large && !in.is_subsampled() && !out.is_subsampled() ? schedule.convert_large_pixels : schedule.convert;
+Tile tile_for(const Schedule &schedule, const Encoding &in, const Format &out) {
+  const auto is_large = [](const Format &format) { return format.planes[0].group_bytes >= 12 * format.group_pixels(); };
+  // Chroma that lies between pixels takes a sample from each side, which is too many for the smaller tile.
+  const bool has_room = !out.is_subsampled() && (!in.format->is_subsampled() || in.cosited_x);
+  return has_room && (is_large(*in.format) || is_large(out)) ? schedule.convert_large_pixels : schedule.convert;
 }
 
 Source compose(const Schedule &schedule, const Encoding &in, const Encoding &out, const Plan &plan,
                ChromaFilter filter) {
-  Source source = Source::for_numbers(schedule, tile_for(schedule, *in.format, *out.format), {in.format, out.format},
+  Source source = Source::for_numbers(schedule, tile_for(schedule, in, *out.format), {in.format, out.format},
                                       fixed_point::can_convert(*in.format, plan, *out.format));
   if (plan.has_calls()) source.append(kernels::colour);
   Composer(source, in, out, plan, filter).compose();
@@ -162,13 +165,24 @@ Source compose(const Schedule &schedule, const Encoding &in, const Encoding &out
   return source;
 }
 
+// A SIMD device works a curve out sooner than it gathers from a table.
+Plan plan_for(const Schedule &schedule, const Encoding &in, const Encoding &out, AlphaMode alpha_mode) {
+  const Plan plan = plan_conversion(in, out, alpha_mode);
+  return schedule.simd ? plan : with_table(plan, in);
+}
+
 class Convert final : public Operation {
  public:
   Convert(const std::shared_ptr<Context> &context, const Encoding &in, const Encoding &out,
           const ConvertSettings &settings)
-      : plan_(plan_conversion(in, out, settings.alpha_mode)),
+      : plan_(plan_for(schedule_of(*context), in, out, settings.alpha_mode)),
         kernel_(context, compose(schedule_of(*context), in, out, plan_, settings.chroma_filter), kReach),
-        extras_{normalisation_knobs(settings.normalisation)} {}
+        extras_{normalisation_knobs(settings.normalisation)} {
+    if (const auto *const step = plan_.steps.empty() ? nullptr : std::get_if<TableStep>(&plan_.steps[0])) {
+      table_ = make_table(context, std::as_bytes(std::span(step->entries)));
+      extras_.table = table_.get();
+    }
+  }
 
   void enqueue(Batch &batch, const Frame &in, const Frame &out, Rows rows) override {
     kernel_.launch(batch, in, out, rows, extras_);
@@ -182,6 +196,7 @@ class Convert final : public Operation {
   Plan plan_;
   Kernel kernel_;
   Extras extras_;
+  std::shared_ptr<Memory> table_;
 };
 
 }  // namespace

@@ -2,7 +2,8 @@
 #include "clcore/operations/scale.hpp"
 
 #include <algorithm>
-
+#include <bit>
+#include <climits>
 #include <cmath>
 #include <span>
 
@@ -18,8 +19,19 @@ namespace {
 bool is_subsampled(const Format &format, int component) { return format.components[component].subsampling.x > 1; }
 
 // The two methods whose count of taps does not depend on the sizes need no padding to four.
-int taps_at_a_time(ScaleMethod method) {
+int taps_at_once(ScaleMethod method) {
   return method == ScaleMethod::kNearest ? 1 : method == ScaleMethod::kBilinearFast ? 2 : 4;
+}
+
+// A SIMD device loads adjacent taps as one vector. A GPU has the loads of a few taps under way at once.
+ScaleTable::Shape shape_of(const Source &source, const Format &in, ScaleMethod method) {
+  const Schedule &schedule = source.schedule;
+  const int taps = taps_at_once(method);
+  // A turn's spare taps have the weight 0, which would make NaN of an infinity.
+  const int in_turn =
+      schedule.simd || in.is_float() ? 1 : std::min(taps, in.planes[0].row_bytes(source.step) > 8 ? 2 : 4);
+  return {source.lanes, source.step,          source.rows, schedule.simd ? taps : 1,
+          in_turn,      schedule.group_width, 0,           schedule.wide_vectors};
 }
 
 class Composer {
@@ -34,11 +46,13 @@ class Composer {
   }
 
   // Returns the number of lines that a work-group needs.
-  int compose(int taps_at_a_time) {
-    std::vector<std::string> outputs(source_.lanes / taps_at_a_time);
+  int compose(const ScaleTable::Shape &shape) {
+    std::vector<std::string> outputs(source_.lanes / shape.taps_at_a_time);
     for (size_t lane = 0; lane < outputs.size(); lane++) outputs[lane] = cat("TAPS_OF(", lane, ")");
-    source_.define("TAPS", taps_at_a_time);
-    source_.define("TAP_TYPE", vector_type("float", taps_at_a_time));
+    source_.define("TAPS", shape.taps_at_a_time);
+    source_.define("TAP_TYPE", vector_type("float", shape.taps_at_a_time));
+    source_.define("TAPS_IN_TURN", shape.taps_in_turn);
+    source_.define("BUNDLE", shape.bundle);
     source_.define("EACH_OUTPUTS_TAPS", join(outputs));
     source_.define("UNBOUNDED_INPUT", in_.is_float());
     for (const std::string_view piece : {kernels::colour, kernels::scale}) source_.append(piece);
@@ -121,7 +135,7 @@ class Composer {
       const bool chroma = filter >= filter_number(true, false);
       for (const auto &[row, components] : slots_by_row)
         body.run(cat("blend_rows(in, extras, ", filter, ", ", row, ", ", chroma, ", ", chroma ? in_.chroma.y : 1,
-                     ", (int4)(", join(components), "), sure_rows)"));
+                     ", (int4)(", join(components), "), where_sure, all_sure)"));
     }
     body.finish("void fill_lines(FILL_PARAMETERS)");
     return count;
@@ -148,22 +162,25 @@ class Scale final : public Operation {
         out_(out),
         settings_(settings),
         source_(Source::for_numbers(schedule_of(*context), schedule_of(*context).scale, {in.format, out.format})),
+        shape_(shape_of(source_, *in.format, settings.method)),
         composer_(source_, in, out, settings.convert.alpha_mode),
-        slots_(composer_.compose(taps_at_a_time(settings.method))),
+        slots_(composer_.compose(shape_)),
+        local_lines_(place_lines()),
         kernel_(context, source_, 0) {}
 
   void enqueue(Batch &batch, const Frame &in, const Frame &out, Rows rows) override {
     Prepared &prepared = prepared_[out.parity ? *out.parity + 1 : 0];
     if (!prepared.table) prepared = prepare(in, out);
-    Extras extras{normalisation_knobs(settings_.convert.normalisation), prepared.lines.get(), prepared.table.get()};
+    Extras extras{normalisation_knobs(settings_.convert.normalisation), prepared.lines.get(), prepared.table.get(),
+                  local_lines_.bytes};
     const Span across = settings_.picture.x, down = settings_.picture.y;
     const auto row_of = [&](int frame_row) { return out.parity ? ceil_div(frame_row - *out.parity, 2) : frame_row; };
     const auto byte = [&](int shift) { return static_cast<int>(settings_.border_argb >> shift & 0xff); };
-    std::ranges::copy(std::array{byte(16), byte(8), byte(0), byte(24), across.start, across.end(), row_of(down.start),
-                                 row_of(down.end())},
-                      extras.knobs.begin() + 8);
-    kernel_.launch_groups(batch, in, out, rows, extras,
-                          std::min(prepared.groups, ceil_div(rows.end - rows.begin, source_.rows)));
+    const int height = rows.end - rows.begin, in_group = round_up(ceil_div(height, prepared.groups_down), source_.rows);
+    std::ranges::copy(std::array{in_group, byte(16), byte(8), byte(0), byte(24), across.start, across.end(),
+                                 row_of(down.start), row_of(down.end())},
+                      extras.knobs.begin() + 7);
+    kernel_.launch_groups(batch, in, out, rows, extras, prepared.strips, ceil_div(height, in_group));
   }
 
   [[nodiscard]] std::optional<int> rows_read(const Frame &in, int out_rows) const override {
@@ -180,11 +197,34 @@ class Scale final : public Operation {
  private:
   struct Prepared {
     std::shared_ptr<Memory> table, lines;
-    int groups = 0;
+    int strips = 0, groups_down = 0;
   };
 
+  struct LocalLines {
+    size_t bytes = 0;
+    int most_blocks = INT_MAX;  // In a strip
+  };
+
+  // A GPU keeps a strip's lines in local memory, unless even one block's would not fit.
+  LocalLines place_lines() {
+    constexpr int kLongestLine = 1024,
+                  kLeastLocalFloats = 7 << 10;  // OpenCL promises 32 KiB, and a compiler may take some.
+    const int line_size = std::min(kLongestLine, kLeastLocalFloats / std::max(slots_, 1) / 32 * 32);
+    const double step = static_cast<double>(settings_.crop.x.size) / settings_.picture.x.size;
+    // Chroma's taps reach twice as far. Both ends are rounded to whole blocks, and the last tap to a whole turn.
+    const double margins = 4 * resampling_reach(settings_.method, step) + 2 * source_.step + 8;
+    const double blocks = std::min<double>((line_size * 32 / 33.0 - margins) / (step * source_.step), kLongestLine);
+    if (source_.schedule.simd || blocks < 1) return {};
+    source_.define("SCRATCH", "local");
+    source_.define("LINE_SIZE", line_size);
+    return {sizeof(float) * line_size * slots_, static_cast<int>(std::bit_floor(static_cast<unsigned>(blocks)))};
+  }
+
   [[nodiscard]] Prepared prepare(const Frame &in, const Frame &out) const {
-    ScaleTable table({source_.lanes, source_.step, source_.rows, taps_at_a_time(settings_.method)});
+    ScaleTable::Shape shape = shape_;
+    shape.strip_width = source_.schedule.simd ? round_up(out.width, shape.step)
+                                              : std::min(kernel_.group_size(), local_lines_.most_blocks) * shape.step;
+    ScaleTable table(shape);
     for (const Subsampling from : {Subsampling{}, in.format->chroma}) {
       for (const Subsampling to : {Subsampling{}, out.format->chroma}) {
         if (table.has(filter_number(from.x > 1, to.x > 1))) continue;
@@ -196,24 +236,28 @@ class Scale final : public Operation {
                                   grid_of(out.height, to.y, out_.cosited_y, out.parity), settings_.picture.y),
                   resampling_taps(settings_.method, across, settings_.crop.x, grid_of(out.width, to.x, out_.cosited_x),
                                   settings_.picture.x),
-                  to.x, across.covering(settings_.crop.x));
+                  to.x);
       }
     }
+    const int strips = ceil_div(out.width, shape.strip_width);
+    if (local_lines_.bytes > 0) return {make_table(context_, table.bytes()), nullptr, strips, out.height};
+
     constexpr size_t kMostLineBytes = size_t{64} << 20;
     constexpr int kGroupsForEachUnit = 8;
-    const size_t group_bytes = sizeof(float) * table.line_size() * slots_;
-    const int groups = static_cast<int>(
-        std::min<size_t>({kMostLineBytes / group_bytes, size_t{kGroupsForEachUnit} * compute_units(*context_),
-                          static_cast<size_t>(out.height)}));
-    return {make_table(context_, table.words()), make_scratch(context_, group_bytes * groups), groups};
+    const size_t row_bytes = sizeof(float) * table.line_size() * slots_ * strips;
+    const int down = static_cast<int>(std::clamp<size_t>(
+        kMostLineBytes / row_bytes, 1, std::min(kGroupsForEachUnit * compute_units(*context_), out.height)));
+    return {make_table(context_, table.bytes()), make_scratch(context_, row_bytes * down), strips, down};
   }
 
   std::shared_ptr<Context> context_;
   Encoding in_, out_;
   ScaleSettings settings_;
   Source source_;
+  ScaleTable::Shape shape_;
   Composer composer_;
   int slots_;
+  LocalLines local_lines_;
   Kernel kernel_;
   std::array<Prepared, 3> prepared_;  // For whole frames, and for each field
 };

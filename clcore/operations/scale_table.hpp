@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "clcore/video/resampling.hpp"
@@ -15,16 +16,19 @@ constexpr int filter_number(bool from_chroma, bool to_chroma) { return (from_chr
 class ScaleTable {
  public:
   struct Shape {
-    int lanes, step, rows, taps_at_a_time;
+    int lanes, step, rows;
+    int taps_at_a_time, taps_in_turn, bundle;
+    int strip_width;  // In pixels of the output, a multiple of `step`
+    bool has_windows;
   };
 
   explicit ScaleTable(Shape shape);
 
-  // `columns` are `spacing` pixels apart, and need `samples` of each input row.
-  void add(int filter, std::vector<Taps> rows, const std::vector<Taps> &columns, int spacing, Span samples);
+  // `columns` are `spacing` pixels apart.
+  void add(int filter, std::vector<Taps> rows, std::vector<Taps> columns, int spacing);
   [[nodiscard]] bool has(int filter) const;
 
-  [[nodiscard]] const std::vector<int32_t> &words() const { return words_; }
+  [[nodiscard]] std::span<const std::byte> bytes() const { return std::as_bytes(std::span(words_)); }
   [[nodiscard]] int line_size() const { return line_size_; }  // In floats
 
  private:
@@ -33,12 +37,15 @@ class ScaleTable {
     int table = 0, size = 0, taps_at_a_time = 0;
   };
 
+  // Makes the columns count their samples from the start of the strip's lines.
+  void add_span(std::span<Taps> strip, int taps_read);
   // Returns whether each vector's taps fit its window.
-  bool add_block(const Taps *columns, int count, const Columns &layout);
+  bool add_block(std::span<const Taps> columns, int number, const Columns &layout);
   // Adds nothing if they must fit their windows and do not.
   Columns add_columns(const std::vector<Taps> &columns, int spacing, int taps_at_a_time, bool windowed);
   [[nodiscard]] int size() const { return static_cast<int>(words_.size()); }
   int grow(int count);
+  int align();
 
   Shape shape_;
   std::vector<int32_t> words_;

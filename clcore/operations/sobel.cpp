@@ -47,7 +47,7 @@ struct Recipe {
   [[nodiscard]] Source begin_source(const Schedule &schedule, Pass pass) const {
     constexpr std::array<std::pair<int, int>, 3> kWeights{{{1, 2}, {3, 10}, {1, 1}}};
     const bool writes_result = pass == Pass::kWhole || pass == Pass::kFinish;
-    const Tile tile = pass == Pass::kWhole  ? schedule.sobel
+    const Tile tile = pass == Pass::kWhole  ? (channels() > 1 ? schedule.sobel_in_colour : schedule.sobel)
                       : pass == Pass::kThin ? schedule.thinning
                                             : schedule.hysteresis;
     const bool fit_16_bits = !writes_result && settings.norm == SobelNorm::kL1 && fixed_point::can_read(*in.format, 8);

@@ -8,8 +8,10 @@
 namespace clcore {
 namespace {
 
-// Batcher's merge exchange, on the values that `wires` point to.
-void sort(Network &network, const std::vector<int *> &wires) {
+// Batcher's merge exchange, on the values that `wires` point to. It finds the lowest in fewer steps than the highest,
+// and the other way round if `mirrored`.
+void sort(Network &network, std::vector<int *> wires, bool mirrored = false) {
+  if (mirrored) std::ranges::reverse(wires);
   const int size = static_cast<int>(wires.size());
   for (int run = 1; run < size; run *= 2) {
     for (int gap = run; gap >= 1; gap /= 2) {
@@ -17,8 +19,8 @@ void sort(Network &network, const std::vector<int *> &wires) {
         for (int i = start; i < std::min(start + gap, size - gap); i++) {
           if (i / (2 * run) != (i + gap) / (2 * run)) continue;
           const int a = *wires[i], b = *wires[i + gap], next = network.inputs + static_cast<int>(network.nodes.size());
-          network.nodes.push_back({false, a, b});
-          network.nodes.push_back({true, a, b});
+          network.nodes.push_back({mirrored, a, b});
+          network.nodes.push_back({!mirrored, a, b});
           *wires[i] = next;
           *wires[i + gap] = next + 1;
         }
@@ -122,7 +124,7 @@ Network median_network(int size) {
   for (int column = 0; column < size; column++) {
     std::vector<int *> wires(size);
     for (int row = 0; row < size; row++) wires[row] = &network.outputs[row * size + column];
-    sort(network, wires);
+    sort(network, wires, 2 * column + 1 < size);
   }
   network.outputs =
       select_from_sorted_square(size).evaluate(network.outputs, [&](const Network::Node &node, int a, int b) {

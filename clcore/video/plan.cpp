@@ -2,6 +2,7 @@
 #include "clcore/video/plan.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "clcore/text.hpp"
 
@@ -191,6 +192,22 @@ Plan plan_conversion(const Encoding &in, const Encoding &out, AlphaMode alpha, b
   return std::move(pixel).finish(out);
 }
 
+Plan with_table(Plan plan, const Encoding &in) {
+  const auto *const call = plan.steps.size() > 1 ? std::get_if<CallStep>(&plan.steps[1]) : nullptr;
+  const auto is_byte = [](const Component &component) { return component.depth == 8 || component.depth == 0; };
+  if (!call || call->function != "linearise" || in.format->model != kRgb ||
+      !std::ranges::all_of(in.format->components, is_byte))
+    return plan;
+  TableStep table;
+  for (int code = 0; code <= UINT8_MAX; code++) {
+    const double x = code / 255.0;  // IEC 61966-2-1
+    table.entries.push_back(static_cast<float>(x > 0.04045 ? std::pow((x + 0.055) / 1.055, 2.4) : x / 12.92));
+  }
+  plan.steps.erase(plan.steps.begin());
+  plan.steps[0] = table;
+  return plan;
+}
+
 AffineStep::Terms AffineStep::terms(int output) const {
   const Vector &gains = map.matrix[output];
   std::vector<Term> all;
@@ -225,7 +242,7 @@ std::string Plan::describe() const {
   std::vector<std::string> names{"load"};
   for (const Step &step : steps) {
     const auto *const call = std::get_if<CallStep>(&step);
-    names.emplace_back(call ? call->function : std::holds_alternative<ClampStep>(step) ? "clamp" : "affine");
+    names.emplace_back(call ? call->function : std::array{"affine", "clamp", "", "table"}[step.index()]);
   }
   names.emplace_back("store");
   return join(names);

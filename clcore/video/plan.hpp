@@ -43,7 +43,12 @@ struct CallStep {
   bool yields_unit_range = false;
 };
 
-using Step = std::variant<AffineStep, ClampStep, CallStep>;
+// Replaces each of the three colours' codes with its entry.
+struct TableStep {
+  std::vector<float> entries;
+};
+
+using Step = std::variant<AffineStep, ClampStep, CallStep, TableStep>;
 
 struct Plan {
   // Whether the output's chroma follows from the input's chroma alone, so that it can stay on its own grid.
@@ -59,6 +64,9 @@ struct Plan {
 // With `overshoots` the input has been filtered, and may lie beyond the range of its codes.
 Plan plan_conversion(const Encoding &in, const Encoding &out, AlphaMode alpha = AlphaMode::kKeep,
                      bool overshoots = false);
+
+// The same plan, in which a table takes 8-bit RGB to linear light if it starts by doing that.
+Plan with_table(Plan plan, const Encoding &in);
 
 // From a format's values, on which black is 0 and white is 1, to its codes.
 Affine values_to_codes(const Encoding &encoding);

@@ -54,6 +54,26 @@ TEST_F(Median, CountsRepeatedValues) {
   for (int radius = 1; radius <= 7; radius++) check(taking_median({radius}), input, input.video);
 }
 
+// Bit slices take a frame of more than 32 MiB in parts. With level rows, one column says what all must be.
+TEST_F(Median, JoinsThePartsOfAHugeFrame) {
+  const Operation median = taking_median({4});
+  const Picture column = noise({"GRAY_F32LE", 1, 531}, seed()), filtered = median.reference(column, column.video);
+  const auto widened = [](const Picture &narrow) {
+    Picture wide(sized(narrow.video, {16384, narrow.video.height}));
+    for (size_t i = 0; i < wide.planes[0].samples.size(); i++)
+      wide.planes[0].samples[i] = narrow.planes[0].samples[i / wide.video.width];
+    return wide;
+  };
+  const Picture input = widened(column);
+  EXPECT_TRUE(is_exact(run(median.launch, input, input.video), widened(filtered)));
+}
+
+// On a discrete GPU each band of rows is sliced while the next is uploaded.
+TEST_F(Median, JoinsBandsOfSlices) {
+  const Picture input = noise({"NV12", 1280, 722}, seed());
+  check(taking_median({2}), input, input.video);
+}
+
 Case sobel_case(const std::string &from, const std::string &to, const SobelOptions &options) {
   const char *modes[] = {"gradient", "x", "y", "edges", "canny"}, *operators[] = {"", "_scharr", "_prewitt"};
   return {finding_edges(options), tagged(from), tagged(to),

@@ -88,6 +88,13 @@ TEST(Scale, AtTheSameSizeIsAConversion) {
   }
 }
 
+// On a GPU these take one strip, many narrow ones, and lines too long for local memory.
+TEST(Scale, ShrinksAWideFrameByAnyRatio) {
+  const Picture input = noise({"NV12", small_frames() ? 1040 : 4000, 4}, seed());
+  for (const int width : {2, 7, 24, 60, 600})
+    check(scaling({.add_borders = false}), input, sized(input.video.as("RGBA"), {width, 3}));
+}
+
 using Tensors = Thorough;
 
 TEST_F(Tensors, AreNormalisedEvenWhenTheCapsAreEqual) {
