@@ -2,6 +2,9 @@
 #include "clcore/device/parallel_copy.hpp"
 
 #include <glib.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include <algorithm>
 #include <atomic>
@@ -12,9 +15,23 @@
 namespace clcore {
 namespace {
 
-constexpr size_t kPieceBytes = size_t{128} << 10;
+constexpr size_t kPieceBytes = size_t{64} << 10;
 constexpr size_t kPiecesForEachHelper = 4;
 constexpr guint kMostHelpers = 7;
+
+// A GPU reads what is still in the caches of sleeping processors at a seventh of its link's speed.
+void copy_past_caches(uint8_t *to, const uint8_t *from, size_t size) {
+  size_t done = 0;
+#ifdef __SSE2__
+  done = std::min(size, (0 - reinterpret_cast<uintptr_t>(to)) % sizeof(__m128i));
+  std::memcpy(to, from, done);
+  for (; size - done >= sizeof(__m128i); done += sizeof(__m128i))
+    _mm_stream_si128(reinterpret_cast<__m128i *>(to + done),
+                     _mm_loadu_si128(reinterpret_cast<const __m128i *>(from + done)));
+  _mm_sfence();
+#endif
+  std::memcpy(to + done, from + done, size - done);
+}
 
 }  // namespace
 
@@ -33,7 +50,7 @@ struct ParallelCopy::Work {
     const size_t number = next++;
     if (number >= pieces.size()) return false;
     Piece &piece = pieces[number];
-    std::memcpy(piece.to, piece.from, piece.size);
+    copy_past_caches(piece.to, piece.from, piece.size);
     piece.done = true;
     return true;
   }
