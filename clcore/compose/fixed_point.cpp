@@ -42,16 +42,19 @@ int fraction_bits_for(const AffineStep &step, int depth) {
   return bits;
 }
 
-// One with which each grey rounds to its nearest code.
+// One with which each grey that does not saturate rounds to its nearest code.
 std::optional<int> brightness_factor(const AffineStep &step, int row, int depth, int fraction_bits) {
-  const auto [input, gain] = step.terms(row).brightness;
+  const AffineStep::Terms terms = step.terms(row);
+  const auto [input, gain] = terms.brightness;
   const auto nearest = static_cast<int>(std::lround(factor_for(gain, depth, fraction_bits)));
   for (const int factor : {nearest, nearest + 1, nearest - 1}) {
     bool exact = true;
     for (int code = 0; exact && code < 1 << depth; code++) {
       const double above_black = code - step.black[input];
       const double product = std::floor(std::ldexp(above_black * factor, kValueBits - depth - kProductShift));
-      exact = std::abs(std::floor(std::ldexp(product, -fraction_bits) + 0.5) - above_black * gain) <= 0.5;
+      const double level = terms.at_black + above_black * gain;
+      exact = level < -1 || level > low_bits(kMostOutputDepth) + 1 ||
+              std::abs(std::floor(std::ldexp(product, -fraction_bits) + 0.5) - above_black * gain) <= 0.5;
     }
     if (exact) return factor;
   }
