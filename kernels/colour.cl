@@ -44,7 +44,8 @@ INLINE Pixel make_hls(const Pixel p) {
 INLINE Pixel wrap_hue(const Pixel p) { return pixel(p.a - floor(p.a), p.b, p.c, p.alpha); }
 
 INLINE Pixel from_hue(const Pixel p, const vf top, const vf spread) {
-  const vf sixths = wrap_hue(p).a * 6.0f;
+  // Quicker than floor(). It may leave a whole turn, which here is the same as none.
+  const vf turns = p.a - 0.5f + 0x1.8p23f - 0x1.8p23f, sixths = (p.a - turns) * 6.0f;
   return pixel(top - spread * saturated(2.0f - absolute(sixths - 3.0f)),
                top - spread * saturated(absolute(sixths - 2.0f) - 1.0f),
                top - spread * saturated(absolute(sixths - 4.0f) - 1.0f), p.alpha);
@@ -55,6 +56,22 @@ INLINE Pixel unmake_hsv(const Pixel p) { return from_hue(p, p.c, p.b * p.c); }
 INLINE Pixel unmake_hls(const Pixel p) {
   const vf reach = p.c * at_most(p.b, 1.0f - p.b);
   return from_hue(p, p.b + reach, reach + reach);
+}
+
+// The way through RGB would blur the hue of what is nearly grey. It can stay unless the colour is grey, or is
+// `clipped`.
+INLINE Pixel with_hue_of(const Pixel from, const vi clipped, const Pixel made) {
+  return pixel((from.b > 0.0f) & (from.c > 0.0f) & ~clipped ? wrap_hue(from).a : made.a, made.b, made.c, made.alpha);
+}
+
+INLINE Pixel hsv_to_hls(const Pixel p) {
+  const Pixel rgb = unmake_hsv(p);
+  return with_hue_of(p, (p.b > 1.0f) | (p.c > 1.0f), make_hls(EACH_COLOUR(saturated, rgb)));
+}
+
+INLINE Pixel hls_to_hsv(const Pixel p) {
+  const Pixel rgb = unmake_hls(p);
+  return with_hue_of(p, (p.b >= 1.0f) | (p.c > 1.0f), make_hsv(EACH_COLOUR(saturated, rgb)));
 }
 
 // Curves. pow() and cbrt() would cost ten times the rest, so these use minimax polynomials. A curve that is a little

@@ -80,9 +80,12 @@ Pixel apply_step(Body &body, const CallStep &step, const Pixel &in) {
   std::vector<std::string> arguments{whole(in)};
   std::ranges::transform(step.constants, std::back_inserter(arguments), real_literal);
   const std::string out = body.let("Pixel", cat(step.function, "(", join(arguments), ")"));
+  constexpr double kSlack = 1e-6;  // For rounding
+  const auto is_unit = [](const Sample &sample) { return sample.low >= 0 && sample.high <= 1 + kSlack; };
+  const bool bounded = step.keeps_unit_range && is_unit(in[1]) && is_unit(in[2]);
   const auto part = [&](int c) {
     const std::string field = cat(out, ".", kPixelFields[c]);
-    return step.yields_unit_range ? Sample{field, 0, 1} : Sample{field};
+    return bounded ? Sample{field, -kSlack, 1 + kSlack} : Sample{field};
   };
   return {part(0), part(1), part(2), in[kAlpha]};
 }

@@ -36,7 +36,7 @@ struct Leg {
   std::variant<Affine, std::string> move;  // A function's inverse has its name with "un" in front
   bool equal_is_grey;                      // Of what it yields
   std::vector<double> constants = {};
-  bool yields_unit_range = false;  // From RGB
+  bool keeps_unit_range = false;
 };
 
 std::vector<Leg> legs_from_rgb(const Encoding &encoding, bool linear_light) {
@@ -118,8 +118,8 @@ class Builder {
   void take(const Leg &leg, bool backwards, bool yields_equal_greys) {
     if (const auto *const affine = std::get_if<Affine>(&leg.move))
       return map(backwards ? affine->inverse() : *affine, yields_equal_greys);
-    steps_.emplace_back(CallStep{(backwards ? "un" : "") + std::get<std::string>(leg.move), leg.constants,
-                                 leg.yields_unit_range && !backwards});
+    steps_.emplace_back(
+        CallStep{(backwards ? "un" : "") + std::get<std::string>(leg.move), leg.constants, leg.keeps_unit_range});
     equal_is_grey_ = yields_equal_greys;
   }
 
@@ -179,8 +179,9 @@ Plan plan_conversion(const Encoding &in, const Encoding &out, AlphaMode alpha, b
 
   const bool luma_alone = (from.model == kGrey && to.model == kYuv) || (from.model == kYuv && to.model == kGrey);
   const bool same_model = from.model == to.model && (from.model != kYuv || (in.kr == out.kr && in.kb == out.kb));
-  if (same_model && from.has_hue()) pixel.call("wrap_hue");
-  if (!same_model && !luma_alone) {
+  if (from.has_hue() && to.has_hue()) {
+    pixel.call(same_model ? "wrap_hue" : from.model == kHsv ? "hsv_to_hls" : "hls_to_hsv");
+  } else if (!same_model && !luma_alone) {
     // The side that is not Lab or Luv says what curve RGB has.
     const bool linear_light = !from.has_own_curve() ? in.linear_light : to.has_own_curve() || out.linear_light;
     pixel.return_to_rgb(legs_from_rgb(in, linear_light));

@@ -40,7 +40,7 @@ struct ClampStep {
 struct CallStep {
   std::string function;
   std::vector<double> constants = {};
-  bool yields_unit_range = false;
+  bool keeps_unit_range = false;  // If the second and third inputs lie from 0 to 1, so do all outputs
 };
 
 // Replaces each of the three colours' codes with its entry.
