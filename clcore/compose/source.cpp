@@ -91,7 +91,8 @@ std::string Source::text() const {
 
 std::string Body::let(const std::string &type, const std::string &expression) {
   const auto [entry, is_new] = names_.try_emplace(cat(type, " ", expression), cat(kVariablePrefix, lines_.size()));
-  if (is_new) lines_.push_back({cat("const ", type, " ", entry->second, " = ", expression)});
+  // Not const, or Clang tries to evaluate each one through all the others, which can take seconds.
+  if (is_new) lines_.push_back({cat(type, " ", entry->second, " = ", expression)});
   return entry->second;
 }
 
