@@ -1,27 +1,39 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Calls block() for each STEP by ROWS pixels of the output.
 
-// A work-item takes a row of blocks on a SIMD device, and otherwise one.
 #if SIMD
-OUT_OF_LINE void do_row(const Arguments *arguments, const int y, const int sure_end) {
-  const Arguments all = *arguments;
-  int x = 0;
-  for (; x < sure_end; x += STEP) block(all.in, all.out, all.extras, x, y, true);
-  for (; x < all.out.width; x += STEP) block(all.in, all.out, all.extras, x, y, false);
+OUT_OF_LINE void do_rows(const Arguments *arguments, const int first, const int end, const int2 sure_rows) {
+  Arguments all = *arguments;
+  // Fetching the output ahead pays only if it does not fit the cache.
+  Plane *const planes = all.out.plane;
+  if ((long)planes[0].row_bytes * planes[0].rows < 16 << 20)
+    planes[0].rows_ahead = planes[1].rows_ahead = planes[2].rows_ahead = planes[3].rows_ahead = 0;
+  for (int y = first; y < end; y += ROWS) {
+    const int sure_end = y >= sure_rows.s0 && y + ROWS <= sure_rows.s1 ? all.out.width - STEP + 1 : 0;
+    int x = 0;
+    for (; x < sure_end; x += STEP) block(all.in, all.out, all.extras, x, y, true);
+    for (; x < all.out.width; x += STEP) block(all.in, all.out, all.extras, x, y, false);
+  }
 }
-#endif
 
+// A work-item takes an equal share of the rows of blocks.
+INLINE void do_blocks(const Arguments *all, const int4 rows, const bool all_sure) {
+  const int share = ((rows.s1 - rows.s0 - 1) / ((int)get_global_size(1) * ROWS) + 1) * ROWS;
+  const int first = rows.s0 + (int)get_global_id(1) * share;
+  do_rows(all, first, MIN(first + share, rows.s1), rows.s23);
+}
+#else
+// A work-item takes one block.
 INLINE void do_blocks(const Arguments *all, const int4 rows, const bool all_sure) {
   const int x = (int)get_global_id(0) * STEP, y = rows.s0 + (int)get_global_id(1) * ROWS;
   if (x >= all->out.width || y >= rows.s1) return;
-#if SIMD
-  do_row(all, y, y >= rows.s2 && y + ROWS <= rows.s3 ? all->out.width - STEP + 1 : 0);
-#else
-  if (all_sure || x < MIN(rows.s2, rows.s3))
+  if (all_sure)
     block(all->in, all->out, all->extras, x, y, true);
+  else if (rows.s2)
+    block(known_to_be_in_words(all->in), all->out, all->extras, x, y, false);
   else
     block(all->in, all->out, all->extras, x, y, false);
-#endif
 }
+#endif
 
 DEFINE_KERNELS(do_blocks)

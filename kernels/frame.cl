@@ -15,6 +15,7 @@ typedef struct {
   global uchar *first_row;
   int stride, rows, row_bytes;
   int rows_ahead;  // From a row in use to the one that will take its place
+  bool in_words;   // A constant: its rows are known to be whole aligned words
 } Plane;
 
 typedef struct {
@@ -34,8 +35,8 @@ typedef struct {
   global const int *table;
 } Extras;
 
-// `rows` is the first row to write and the end of them. Then comes where blocks can be sure: on a SIMD device the first
-// row and the end, and otherwise the end of the input's columns and of the output's.
+// `rows` is the first row to write and the end of them. Then comes what is known of the input: on a SIMD device the
+// first row and the end of those whose blocks can be sure, and otherwise whether it is in words.
 #define KERNEL_PARAMETERS                                                                                    \
   global const uchar *restrict in0, global const uchar *restrict in1, global const uchar *restrict in2,      \
       global const uchar *restrict in3, const Layout in_layout, global uchar *out0, global uchar *out1,      \
@@ -70,6 +71,12 @@ typedef struct {
 #endif
 
 #define BLOCK_PARAMETERS const Frame in, const Frame out, const Extras extras, const int x, const int y, const bool sure
+
+// Its loads then need no branches, and a GPU can have them all under way at once.
+INLINE Frame known_to_be_in_words(Frame frame) {
+  frame.plane[0].in_words = frame.plane[1].in_words = frame.plane[2].in_words = frame.plane[3].in_words = true;
+  return frame;
+}
 
 INLINE global uchar *row_of(const Plane plane, const int y) { return plane.first_row + (long)y * plane.stride; }
 
@@ -107,47 +114,54 @@ INLINE void fetch_ahead(const Plane plane, const int y, const long at, const boo
 // block's `own`, or else lie beside it.
 // store_T writes nothing beyond them. Its word stores are volatile because NVIDIA's compiler otherwise merges them with
 // the aligned store, and then drops them.
-#define DEFINE_ACCESS(T)                                                                                            \
-  DEFINE_ALIGNED(T, _aligned, ALIGNMENT);                                                                           \
-  DEFINE_ALIGNED(T, _in_words, AT_MOST(ALIGNMENT, 4));                                                              \
-  typedef union {                                                                                                   \
-    T value;                                                                                                        \
-    uchar bytes[sizeof(T)];                                                                                         \
-    uint words[(sizeof(T) + 3) / 4];                                                                                \
-  } T##_in_bytes;                                                                                                   \
-                                                                                                                    \
-  OUT_OF_LINE void read_inside_##T(T##_in_bytes *copy, global const uchar *address, const int at,                   \
-                                   const int row_bytes) {                                                           \
-    FOR_EACH_BYTE(T) copy->bytes[i] = (uint)(at + i) < (uint)row_bytes ? address[i] : 0;                            \
-  }                                                                                                                 \
-                                                                                                                    \
-  INLINE T load_##T(const Plane plane, int y, const long at, const bool sure, const bool own) {                     \
-    if (!SIMD || !sure) y = MIN(MAX(y, 0), plane.rows - 1);                                                         \
-    global const uchar *const address = row_of(plane, y) + at;                                                      \
-    if (sure)                                                                                                       \
-      return SIMD || own || (uint)at < (uint)plane.row_bytes ? ((global const T##_aligned *)address)->value : (T)0; \
-    if (is_readable(plane, y, at, sizeof(T)) && is_aligned(address, __alignof__(T##_in_words)))                     \
-      return ((global const T##_in_words *)address)->value;                                                         \
-    T##_in_bytes copy;                                                                                              \
-    read_inside_##T(&copy, address, at, plane.row_bytes);                                                           \
-    return copy.value;                                                                                              \
-  }                                                                                                                 \
-                                                                                                                    \
-  INLINE void store_##T(const Plane plane, const int y, const long at, const bool sure, const T value) {            \
-    global uchar *const address = row_of(plane, y) + at;                                                            \
-    const int room = y < plane.rows ? plane.row_bytes - at : 0;                                                     \
-    if (!SIMD && y >= plane.rows) return;                                                                           \
-    if (sure || (room >= (int)sizeof(T) && is_aligned(address, __alignof__(T##_aligned)))) {                        \
-      ((global T##_aligned *)address)->value = value;                                                               \
-    } else if (!SIMD && sizeof(T) > 4 && room >= (int)sizeof(T) && is_aligned(address, 4)) {                        \
-      const T##_in_bytes copy = {value};                                                                            \
-      _Pragma("unroll") for (int i = 0; i < (int)sizeof(T) / 4; i++)((volatile global uint *)address)[i] =          \
-          copy.words[i];                                                                                            \
-    } else {                                                                                                        \
-      const T##_in_bytes copy = {value};                                                                            \
-      FOR_EACH_BYTE(T) {                                                                                            \
-        if (i >= room) break;                                                                                       \
-        address[i] = copy.bytes[i];                                                                                 \
-      }                                                                                                             \
-    }                                                                                                               \
+#define DEFINE_ACCESS(T)                                                                                              \
+  DEFINE_ALIGNED(T, _aligned, ALIGNMENT);                                                                             \
+  DEFINE_ALIGNED(T, _in_words, AT_MOST(ALIGNMENT, 4));                                                                \
+  typedef union {                                                                                                     \
+    T value;                                                                                                          \
+    uchar bytes[sizeof(T)];                                                                                           \
+    uint words[(sizeof(T) + 3) / 4];                                                                                  \
+  } T##_in_bytes;                                                                                                     \
+                                                                                                                      \
+  OUT_OF_LINE void read_inside_##T(T##_in_bytes *copy, global const uchar *address, const int at,                     \
+                                   const int row_bytes) {                                                             \
+    FOR_EACH_BYTE(T) copy->bytes[i] = (uint)(at + i) < (uint)row_bytes ? address[i] : 0;                              \
+  }                                                                                                                   \
+                                                                                                                      \
+  INLINE T load_##T(const Plane plane, int y, const long at, const bool sure, const bool own) {                       \
+    if (!SIMD || !sure) y = MIN(MAX(y, 0), plane.rows - 1);                                                           \
+    global const uchar *const address = row_of(plane, y) + at;                                                        \
+    if (sure || (plane.in_words && sizeof(T) <= 4))                                                                   \
+      return SIMD || (sure && own) || (uint)at < (uint)plane.row_bytes ? ((global const T##_aligned *)address)->value \
+                                                                       : (T)0;                                        \
+    if (plane.in_words) {                                                                                             \
+      T##_in_bytes copy;                                                                                              \
+      _Pragma("unroll") for (int i = 0; i < (int)sizeof(T) / 4; i++) copy.words[i] =                                  \
+          (uint)(at + 4 * i) < (uint)plane.row_bytes ? ((global const uint *)address)[i] : 0;                         \
+      return copy.value;                                                                                              \
+    }                                                                                                                 \
+    if (is_readable(plane, y, at, sizeof(T)) && is_aligned(address, __alignof__(T##_in_words)))                       \
+      return ((global const T##_in_words *)address)->value;                                                           \
+    T##_in_bytes copy;                                                                                                \
+    read_inside_##T(&copy, address, at, plane.row_bytes);                                                             \
+    return copy.value;                                                                                                \
+  }                                                                                                                   \
+                                                                                                                      \
+  INLINE void store_##T(const Plane plane, const int y, const long at, const bool sure, const T value) {              \
+    global uchar *const address = row_of(plane, y) + at;                                                              \
+    const int room = y < plane.rows ? plane.row_bytes - at : 0;                                                       \
+    if (!SIMD && y >= plane.rows) return;                                                                             \
+    if (sure || (room >= (int)sizeof(T) && is_aligned(address, __alignof__(T##_aligned)))) {                          \
+      ((global T##_aligned *)address)->value = value;                                                                 \
+    } else if (!SIMD && sizeof(T) > 4 && room >= (int)sizeof(T) && is_aligned(address, 4)) {                          \
+      const T##_in_bytes copy = {value};                                                                              \
+      _Pragma("unroll") for (int i = 0; i < (int)sizeof(T) / 4; i++)((volatile global uint *)address)[i] =            \
+          copy.words[i];                                                                                              \
+    } else {                                                                                                          \
+      const T##_in_bytes copy = {value};                                                                              \
+      FOR_EACH_BYTE(T) {                                                                                              \
+        if (i >= room) break;                                                                                         \
+        address[i] = copy.bytes[i];                                                                                   \
+      }                                                                                                               \
+    }                                                                                                                 \
   }

@@ -18,6 +18,9 @@
 #define CONVERT(type, value) convert_##type(value)
 #endif
 
+// For a type that is itself a macro.
+#define CONVERT_TO(type, value) CONVERT(type, value)
+
 // Each is one instruction. If `a` is NaN, the result is `b`.
 #if SIMD
 #define MIN(a, b) ((a) < (b) ? (a) : (b))

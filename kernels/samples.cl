@@ -5,7 +5,6 @@
 #define AS_INT PASTE(as_int, LANES)
 #define AS_UINT PASTE(as_uint, LANES)
 #define WIDENED AS_UINT
-#define CONVERT_TO(type, value) CONVERT(type, value)
 #define CONVERT_LANES(scalar, value) CONVERT_TO(PASTE(scalar, LANES), value)
 
 typedef float number;

@@ -45,7 +45,7 @@ typedef struct {
 
 // From the host: the subsampled components on their own grid, the others, and a blend_rows() for each line.
 #define READ_PARAMETERS const Frame in, const int x, const int y, const bool sure
-#define FILL_PARAMETERS const Frame in, const Extras extras, const int y, const int2 where_sure, const bool all_sure
+#define FILL_PARAMETERS const Frame in, const Extras extras, const int y, const int2 known, const bool all_sure
 INLINE Pixel read_chroma(READ_PARAMETERS);
 INLINE Pixel read_full(READ_PARAMETERS);
 INLINE void fill_lines(FILL_PARAMETERS);
@@ -88,12 +88,13 @@ INLINE int blend_run(const Frame in, SCRATCH float *lines, const int line_size, 
   for (; x + (run - 1) * STEP < span.s1; x += GROUP_SIZE * run * STEP) {
     Pixel sums[RUN];
 #pragma unroll
-    for (int v = 0; v < run; v++) sums[v] = pixel(0.0f, 0.0f, 0.0f, 0.0f);
+    for (int v = 0; v < RUN; v++) sums[v] = pixel(0.0f, 0.0f, 0.0f, 0.0f);
 #pragma unroll 1
     for (int tap = 0; tap == 0 || tap < count; tap += TAPS_IN_TURN) {
 #pragma unroll
-      for (int i = 0; i < run * TAPS_IN_TURN; i++) {
-        const int v = i % run, ahead = i / run, row = first_row + (ahead ? MIN(tap + ahead, count - 1) : tap);
+      for (int i = 0; i < RUN * TAPS_IN_TURN; i++) {
+        const int v = i % RUN, ahead = i / RUN, row = first_row + (ahead ? MIN(tap + ahead, count - 1) : tap);
+        if (v >= run) continue;
         const float weight = as_float(taps[2 + tap + ahead]);
         const Pixel p = chroma ? read_chroma(in, x + v * STEP, row, sure) : read_full(in, x + v * STEP, row, sure),
                     sum = sums[v];
@@ -101,7 +102,8 @@ INLINE int blend_run(const Frame in, SCRATCH float *lines, const int line_size, 
       }
     }
 #pragma unroll
-    for (int v = 0; v < run; v++) keep_pixel(slots, lines, line_size, x - span.s0 + v * STEP, sums[v]);
+    for (int v = 0; v < RUN; v++)
+      if (v < run) keep_pixel(slots, lines, line_size, x - span.s0 + v * STEP, sums[v]);
   }
   return x;
 }
@@ -112,7 +114,7 @@ INLINE global const int *row_taps(const Extras extras, const int which, const in
 
 // Fills one line for each component whose slot is not negative.
 INLINE void blend_rows(Frame in, const Extras extras, const int which, const int row, const bool chroma,
-                       const int row_pixels, const int4 slots, const int2 where_sure, const bool all_sure) {
+                       const int row_pixels, const int4 slots, const int2 known, const bool all_sure) {
   global const int *const taps = row_taps(extras, which, row);
   const int4 span = ((global const int4 *)(extras.table + FILTER(which).span_table))[STRIP];
   if (taps[1] == 0) return;
@@ -120,9 +122,9 @@ INLINE void blend_rows(Frame in, const Extras extras, const int which, const int
   const int line_size = LINE_SIZE, to_next_turn = taps[ROWS * FILTER(which).row_size] - taps[0];
   in.plane[0].rows_ahead = in.plane[1].rows_ahead = in.plane[2].rows_ahead = in.plane[3].rows_ahead = to_next_turn;
   int x = span.s0 + PLACE_IN_GROUP * STEP;
-  if (SIMD ? taps[0] * row_pixels >= where_sure.s0 && (taps[0] + taps[1]) * row_pixels <= where_sure.s1
-           : all_sure || span.s1 * (chroma ? 2 : 1) <= where_sure.s0)
-    x = blend_run(in, lines, line_size, taps, chroma, slots, x, span, RUN, true);
+  if (SIMD ? taps[0] * row_pixels >= known.s0 && (taps[0] + taps[1]) * row_pixels <= known.s1 : all_sure || known.s0)
+    x = blend_run(SIMD ? in : known_to_be_in_words(in), lines, line_size, taps, chroma, slots, x, span, RUN,
+                  SIMD || all_sure);
   if (!all_sure) x = blend_run(in, lines, line_size, taps, chroma, slots, x, span, 1, false);
 // A weight of 0 does not cancel whatever the memory held.
 #pragma unroll 1
@@ -175,9 +177,9 @@ INLINE Pixel blend_taps(const Extras extras, const Columns columns, const int4 s
 #pragma unroll 1
   do {
 #pragma unroll
-    for (int i = 0; i < 4 * n * TAPS_IN_TURN; i++) {
-      const int c = i % 4, v = i / 4 % n, tap = turn + i / 4 - v, lane = v * LANES / n;
-      if (slot_of[c] < 0 || lane >= count) continue;
+    for (int i = 0; i < 16 * TAPS_IN_TURN; i++) {
+      const int c = i % 4, v = i / 4 % 4, tap = turn + i / 16 * n, lane = v * LANES / n;
+      if (v >= n || slot_of[c] < 0 || lane >= count) continue;
       SCRATCH const float *const line = (SCRATCH float *)extras.scratch + slot_of[c] * LINE_SIZE;
       SCRATCH const Window *const window = (SCRATCH const Window *)(line + (windowed ? ENTRY(1).lanes[1 + v] : 0));
       vf samples =
@@ -239,12 +241,12 @@ INLINE void write_rows(const Frame in, const Frame out, const Extras extras, con
 #endif
 }
 
-OUT_OF_LINE void scale_rows(const Arguments *arguments, const int first, const int end, const int2 where_sure,
+OUT_OF_LINE void scale_rows(const Arguments *arguments, const int first, const int end, const int2 known,
                             const bool all_sure) {
   const Arguments all = *arguments;
   int y = first;
   do {
-    fill_lines(all.in, all.extras, y, where_sure, !SIMD && all_sure);
+    fill_lines(all.in, all.extras, y, known, !SIMD && all_sure);
 #if !SIMD
     barrier(SCRATCH_FENCE);
 #endif

@@ -11,13 +11,18 @@
 #define PITCH (int)extras.knobs.s1
 #define UNKNOWN_ZERO (int)extras.knobs.s2
 #define UNROLLED _Pragma("unroll")
+// A CPU indexes an array for nothing, and compiles the loop far sooner.
+#if SIMD
+#define FOR_EACH_BAND _Pragma("unroll 1") for (int band = 0; band < BANDS; band++)
+#else
+#define FOR_EACH_BAND UNROLLED for (int band = 0; band < BANDS; band++)
+#endif
 
 #if LANES == 1
 #define WIDENED(words) (vs)(words)
 #define NARROWED(samples) (WORDS)(samples)
 #define WHERE(test) -(vs)(test)
 #else
-#define CONVERT_TO(type, value) CONVERT(type, value)
 #define WIDENED(words) CONVERT_TO(PASTE(uint, LANES), words)
 #define NARROWED(samples) CONVERT_TO(WORDS, samples)
 #define WHERE(test) PASTE(as_uint, LANES)(test)
@@ -47,13 +52,14 @@ INLINE void transpose(vs words[SAMPLE_BITS]) {
 }
 
 // The word of the row that stands for word `x`, which may lie beyond its ends.
-INLINE int repeated(const int x, const int width) {
+INLINE int repeated(const Extras extras, const int x, const int width) {
   const int in_group = (uint)(x + MARGIN) % DISTANCE;
   return MIN(MAX(x, in_group), width - DISTANCE + in_group);
 }
 
 // `inside` says that the lanes are adjacent words of the row.
-INLINE vs read_words(const Plane plane, const int width, const int x, int y, const bool inside, const bool aligned) {
+INLINE vs read_words(const Extras extras, const Plane plane, const int width, const int x, int y, const bool inside,
+                     const bool aligned) {
   if (SIMD) y = MIN(MAX(y, 0), plane.rows - 1);
   if (inside) return WIDENED(PASTE(load_, WORDS)(plane, y, (long)x * sizeof(WORD), true, true));
   union {
@@ -61,7 +67,7 @@ INLINE vs read_words(const Plane plane, const int width, const int x, int y, con
     uint lanes[LANES];
   } words;
   _Pragma("unroll 1") for (int i = 0; i < LANES; i++) words.lanes[i] =
-      PASTE(load_, WORD)(plane, y, (long)repeated(x + i, width) * sizeof(WORD), aligned, true);
+      PASTE(load_, WORD)(plane, y, (long)repeated(extras, x + i, width) * sizeof(WORD), aligned, true);
   return words.vector;
 }
 
@@ -70,9 +76,9 @@ INLINE void slice_block(const Frame in, const Extras extras, const int2 rows, co
   Plane plane = in.plane[0];
   plane.rows = MIN(plane.rows, rows.s1 + RADIUS);  // Later rows may still be on their way to the device.
   vs words[SAMPLE_BITS] = {0};
-  UNROLLED for (int band = 0; band < BANDS; band++) {
-    const vs key = to_key(
-        read_words(plane, in.width, column - MARGIN, rows.s0 + band * BAND_ROWS + row - RADIUS, inside, aligned));
+  FOR_EACH_BAND {
+    const vs key = to_key(read_words(extras, plane, in.width, column - MARGIN,
+                                     rows.s0 + band * BAND_ROWS + row - RADIUS, inside, aligned));
     words[band % SAMPLE_BITS] |= key << band / SAMPLE_BITS * SAMPLE_BITS;
   }
   transpose(words);
@@ -102,14 +108,14 @@ INLINE vs carry_of(const vs a, const vs b, const vs c) { return ((a ^ b) & c) | 
 #define COUNT_PARAMETERS vs *count, const vs *tied, const Extras extras, const int bit, const int x, const int row
 INLINE void count_zeros(COUNT_PARAMETERS);
 
-INLINE vs lanes_of_words(const int x, const uint words) {
-  return words == 0 ? 0 : WHERE(((vs)words >> ((vs)x + WIDENED(LANE_NUMBERS)) % DISTANCE & 1) != 0);
+INLINE vs lanes_of_words(const Extras extras, const int x, const uint words) {
+  return words == 0 ? 0 : WHERE(((vs)words >> ((vs)x + WIDENED(LANE_NUMBERS)) % (vs)DISTANCE & 1) != 0);
 }
 
 // The median's bit is 1 unless more than half the window lies below the number that this would make it.
 INLINE void select_block(const Frame out, const Extras extras, const int2 rows, const int x, const int row,
                          const bool whole) {
-  const vs copied = lanes_of_words(x, COPIED_WORDS), filled = lanes_of_words(x, FILLED_WORDS);
+  const vs copied = lanes_of_words(extras, x, COPIED_WORDS), filled = lanes_of_words(extras, x, FILLED_WORDS);
   vs words[SAMPLE_BITS] = {0};
   vs tied[SIDE * SIDE];  // With the median, in the bits so far
   vs below[COUNT_BITS];  // Those known to be lower. It starts so that its top digit is set when they are too many.
@@ -138,7 +144,7 @@ INLINE void select_block(const Frame out, const Extras extras, const int2 rows, 
   across_bands.first_row = row_of(out.plane[0], y);
   across_bands.stride *= BAND_ROWS;
   across_bands.rows = BANDS;
-  UNROLLED for (int band = 0; band < BANDS; band++) {
+  FOR_EACH_BAND {
     const vs key = words[band % SAMPLE_BITS] >> band / SAMPLE_BITS * SAMPLE_BITS & ALL_BITS;
     if (band < bands) PASTE(store_, WORDS)(across_bands, band, (long)x * sizeof(WORD), whole, NARROWED(from_key(key)));
   }

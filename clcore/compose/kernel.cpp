@@ -2,6 +2,7 @@
 #include "clcore/compose/kernel.hpp"
 
 #include <algorithm>
+#include <climits>
 
 #include "clcore/device/batch.hpp"
 #include "clcore/device/memory.hpp"
@@ -36,15 +37,16 @@ void set_frame(cl::Kernel &kernel, cl_uint first_index, const Frame &frame) {
   kernel.setArg(first_index + kMostPlanes, layout);
 }
 
-// That of the whole blocks, if each row is aligned pieces. A row's last piece may take in some padding.
-int sure_width(const Frame &frame, int step, const std::array<int, kMostPlanes> &alignment) {
+// Whether each row is aligned pieces of at most `most_bytes`. Its last piece may take in some padding.
+bool is_in_pieces(const Frame &frame, const std::array<int, kMostPlanes> &piece_bytes, int most_bytes = INT_MAX) {
   for (size_t p = 0; p < frame.planes.size(); p++) {
     const PlaneView &view = frame.planes[p];
+    const int piece = std::min(piece_bytes[p], most_bytes);
     const int64_t last_row = view.offset + std::max<int64_t>(int64_t{view.stride} * (view.rows - 1), 0);
-    const int64_t end = last_row + round_up(frame.format->planes[p].row_bytes(frame.width), alignment[p]);
-    if ((view.offset | view.stride) % alignment[p] != 0 || end > static_cast<int64_t>(view.memory->size())) return 0;
+    const int64_t end = last_row + round_up(frame.format->planes[p].row_bytes(frame.width), piece);
+    if ((view.offset | view.stride) % piece != 0 || end > static_cast<int64_t>(view.memory->size())) return false;
   }
-  return frame.width / step * step;
+  return true;
 }
 
 }  // namespace
@@ -55,6 +57,7 @@ Kernel::Kernel(std::shared_ptr<Context> context, const Source &source, int reach
       input_alignment_(source.input_alignment),
       output_alignment_(source.output_alignment),
       reach_(reach),
+      units_(compute_units(*context_)),
       group_size_(source.schedule.group_width * source.schedule.group_height) {
   const cl::Program program = context_->program(source.text());
   const auto entry = [&](const char *name) {
@@ -67,20 +70,30 @@ Kernel::Kernel(std::shared_ptr<Context> context, const Source &source, int reach
   if (!source.schedule.simd) sure_ = entry("run_sure");
 }
 
-std::array<int, 2> Kernel::sure_rows(const Frame &in) const {
+bool Kernel::is_all_sure(const Frame &in, const Frame &out) const {
+  return sure_ && in.width % block_.lanes == 0 && out.width % block_.lanes == 0 && is_in_pieces(in, input_alignment_) &&
+         is_in_pieces(out, output_alignment_);
+}
+
+Rows Kernel::sure_rows(const Frame &in) const {
   Rows sure{0, in.height};
   for (size_t p = 0; p < in.planes.size(); p++) {
     const int row_pixels = in.format->planes[p].row_pixels, bytes = in.format->planes[p].row_bytes(in.width);
     const int margin = reach_ + ceil_div(kMostOverreadBytes, bytes) * row_pixels;
     sure = {std::max(sure.begin, margin), std::min(sure.end, in.planes[p].rows * row_pixels - margin)};
   }
-  return {sure.begin, sure.end};
+  return sure;
 }
 
 void Kernel::launch(Batch &batch, const Frame &in, const Frame &out, Rows rows, const Extras &extras) {
+  const int block_rows = ceil_div(rows.end - rows.begin, block_.rows);
+  // Starting a work-group costs a CPU as much as converting 400 pixels. These are enough to even out the threads'
+  // loads.
+  constexpr int kGroupsForEachUnit = 4;
+  if (context_->schedule.simd)
+    return launch_groups(batch, in, out, rows, extras, 1, std::min(block_rows, kGroupsForEachUnit * units_));
   const int width = std::min(context_->schedule.group_width, group_size_), height = group_size_ / width;
-  const size_t across = context_->schedule.simd ? 1 : round_up(ceil_div(out.width, block_.lanes), width);
-  const size_t down = round_up(ceil_div(rows.end - rows.begin, block_.rows), height);
+  const size_t across = round_up(ceil_div(out.width, block_.lanes), width), down = round_up(block_rows, height);
   enqueue(batch, in, out, rows, extras, {across, down}, {static_cast<size_t>(width), static_cast<size_t>(height)});
 }
 
@@ -93,14 +106,11 @@ void Kernel::launch_groups(Batch &batch, const Frame &in, const Frame &out, Rows
 void Kernel::enqueue(Batch &batch, const Frame &in, const Frame &out, Rows rows, const Extras &extras, Size all,
                      Size group) {
   constexpr cl_uint kFrameArguments = kMostPlanes + 1, kRest = 2 * kFrameArguments;
-  const std::array<int, 2> sure = context_->schedule.simd
-                                      ? sure_rows(in)
-                                      : std::array{sure_width(in, block_.lanes, input_alignment_),
-                                                   sure_width(out, block_.lanes, output_alignment_)};
-  cl::Kernel &kernel = sure_ && sure == std::array{in.width, out.width} ? *sure_ : *guarded_;
+  const Rows known = context_->schedule.simd ? sure_rows(in) : Rows{is_in_pieces(in, input_alignment_, 4) ? 1 : 0, 0};
+  cl::Kernel &kernel = is_all_sure(in, out) ? *sure_ : *guarded_;
   set_frame(kernel, 0, in);
   set_frame(kernel, kFrameArguments, out);
-  kernel.setArg(kRest, cl_int4{{rows.begin, rows.end, sure[0], sure[1]}});
+  kernel.setArg(kRest, cl_int4{{rows.begin, rows.end, known.begin, known.end}});
   kernel.setArg(kRest + 1, extras.knobs);
   if (extras.local_bytes > 0)
     kernel.setArg(kRest + 2, cl::Local(extras.local_bytes));

@@ -41,14 +41,15 @@ class Kernel {
     size_t x, y;
   };
 
-  [[nodiscard]] std::array<int, 2> sure_rows(const Frame &in) const;
+  [[nodiscard]] bool is_all_sure(const Frame &in, const Frame &out) const;
+  [[nodiscard]] Rows sure_rows(const Frame &in) const;
   void enqueue(Batch &batch, const Frame &in, const Frame &out, Rows rows, const Extras &extras, Size all, Size group);
 
   std::shared_ptr<Context> context_;
   std::shared_ptr<cl::Kernel> guarded_, sure_;  // A SIMD device has only the first
   Tile block_;
   std::array<int, kMostPlanes> input_alignment_, output_alignment_;
-  int reach_, group_size_;
+  int reach_, units_, group_size_;
 };
 
 // These spare operations the OpenCL headers.

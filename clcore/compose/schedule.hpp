@@ -23,7 +23,8 @@ struct Schedule {
   // The compiler takes Clang's vectors of more than 16 lanes.
   bool wide_vectors;
   int group_width, group_height;
-  Tile convert, sobel, sobel_in_colour, thinning, hysteresis, scale;
+  Tile convert, sobel, sobel_in_colour, scale;
+  Tile thinning;              // Of Canny, with at least 8 lanes, and 2, 4 or 8 rows
   Tile convert_large_pixels;  // Of 12 bytes or more
   NetworkSchedule median[3];  // For radius 1, 2 and 3
   int slice_lanes;
@@ -41,9 +42,8 @@ inline constexpr Schedule kCpuSchedule{.simd = true,
                                        .convert = {16, 1},
                                        .sobel = {16, 4},
                                        .sobel_in_colour = {16, 4},
+                                       .scale = {16, 1},
                                        .thinning = {16, 4},
-                                       .hysteresis = {16, 1},
-                                       .scale = {16, 2},
                                        .convert_large_pixels = {16, 1},
                                        .median = {{{16, 4}}, {{16, 4}}, {{16, 2}}},
                                        .slice_lanes = 16};
@@ -62,9 +62,8 @@ inline constexpr Schedule kGpuSchedule{.simd = false,
                                        .convert = {4, 2},
                                        .sobel = {8, 8},
                                        .sobel_in_colour = {8, 4},
-                                       .thinning = {4, 4},
-                                       .hysteresis = {8, 1},
                                        .scale = {4, 1},
+                                       .thinning = {8, 4},
                                        .convert_large_pixels = {2, 1},
                                        .median = {{{8, 8}}, {{2, 8}, 12}, {{2, 4}, 32}},
                                        .slice_lanes = 1};

@@ -41,7 +41,8 @@ Source compose(const Schedule &schedule, const PlaneRecipe &recipe, const char *
   Source source = recipe.begin_source(schedule, {schedule.slice_lanes, 1}, 4);
   const int side = 2 * recipe.radius + 1, digits = std::bit_width(side * side / 2U) + 1;
   source.define("RADIUS", recipe.radius);
-  source.define("DISTANCE", recipe.distance());
+  // A CPU loses little by not knowing it, and planes can then share a program, which takes a second to compile.
+  source.define("DISTANCE", schedule.simd ? "(int)extras.knobs.s3" : cat(recipe.distance()));
   source.define("COUNT_BITS", digits);
   source.define("LOWEST_BIT", std::countr_zero(recipe.sample_mask()));
   source.define("DEPTH", std::popcount(recipe.sample_mask()));
@@ -62,14 +63,14 @@ class BySlices final : public PlaneMedian {
   BySlices(const std::shared_ptr<Context> &context, const PlaneRecipe &recipe)
       : context_(context),
         radius_(recipe.radius),
-        margin_(recipe.radius * recipe.distance()),
+        distance_(recipe.distance()),
         depth_(std::popcount(recipe.sample_mask())),
         slice_(context, compose(schedule_of(*context), recipe, "slice"), 0),
         select_(context, compose(schedule_of(*context), recipe, "select_median"), 0) {}
 
   void enqueue(Batch &batch, const Frame &in, const Frame &out, Rows rows) override {
     const Schedule &schedule = schedule_of(*context_);
-    const int pitch = round_up(round_up(in.width, schedule.slice_lanes) + 2 * margin_, kBands);
+    const int pitch = round_up(round_up(in.width, schedule.slice_lanes) + 2 * radius_ * distance_, kBands);
     const int row_bytes = static_cast<int>(sizeof(uint32_t)) * pitch * depth_;
     const int most_band_rows = std::min(ceil_div(in.height, kBands), ceil_div(kEnoughSliceBytes, row_bytes));
     if (const size_t bytes = static_cast<size_t>(row_bytes) * (most_band_rows + 2 * radius_); bytes > slices_bytes_) {
@@ -82,7 +83,8 @@ class BySlices final : public PlaneMedian {
     for (int begin = rows.begin; begin < rows.end; begin += most_band_rows * kBands) {
       const Rows part{begin, std::min(begin + most_band_rows * kBands, rows.end)};
       const int band_rows = ceil_div(part.end - part.begin, kBands);
-      const Extras extras{{static_cast<float>(band_rows), static_cast<float>(pitch)}, slices_.get()};
+      const Extras extras{{static_cast<float>(band_rows), static_cast<float>(pitch), 0, static_cast<float>(distance_)},
+                          slices_.get()};
       slice_.launch_groups(batch, in, out, part, extras, groups(slice_, pitch), band_rows + 2 * radius_);
       select_.launch_groups(batch, in, out, part, extras, groups(select_, in.width), band_rows);
     }
@@ -90,7 +92,7 @@ class BySlices final : public PlaneMedian {
 
  private:
   std::shared_ptr<Context> context_;
-  int radius_, margin_, depth_;
+  int radius_, distance_, depth_;
   Kernel slice_, select_;
   std::shared_ptr<Memory> slices_;
   size_t slices_bytes_ = 0;

@@ -36,12 +36,15 @@ ScaleTable::Shape shape_of(const Source &source, const Format &in, ScaleMethod m
 
 class Composer {
  public:
-  Composer(Source &source, const Encoding &in, const Encoding &out, AlphaMode alpha_mode)
-      : source_(source), in_(*in.format), out_(*out.format) {
+  Composer(Source &source, const Encoding &in, const Encoding &out, const ScaleSettings &settings)
+      : source_(source),
+        in_(*in.format),
+        out_(*out.format),
+        overshoots_(settings.method == ScaleMethod::kBicubic || settings.method == ScaleMethod::kLanczos) {
     // Hue wraps around, so it cannot be averaged.
     const Encoding resampled = in_.has_hue() ? Encoding{find_format("RGB_F32LE")} : in;
     if (in_.has_hue()) before_ = plan_conversion(in, resampled);
-    after_ = plan_conversion(resampled, out, alpha_mode, true);
+    after_ = plan_conversion(resampled, out, settings.convert.alpha_mode, true);
     border_ = plan_conversion({find_format("RGBA")}, out);
   }
 
@@ -109,14 +112,20 @@ class Composer {
     Pixel picture = empty_pixel(), border;
     for (int c = 0; c < kComponents; c++) {
       border[c] = {cat("((vf)BORDER_COLOUR.s", c, ")"), 0, 255};
-      if (in_.has(c))
-        picture[c] = {resampled(body, {filter_number(is_subsampled(in_, c), spacing.x > 1), row_number, c},
-                                source_.step / spacing.x)};
+      if (!in_.has(c)) continue;
+      picture[c] = {resampled(body, {filter_number(is_subsampled(in_, c), spacing.x > 1), row_number, c},
+                              source_.step / spacing.x)};
+      if (overshoots_ || in_.is_float() || in_.has_hue()) continue;
+      // A mean stays within the codes, but for the error of its sum.
+      picture[c].low = 0;
+      picture[c].high = low_bits(in_.components[c].depth) * (1 + 0x1p-10);
     }
-    const std::string chosen = cat("picture_or(", apply_plan(body, after_, picture)[component].real, ", ",
-                                   apply_plan(body, border_, border)[component].real, ", extras, x, y + ",
-                                   row * spacing.y, ", ", spacing.x, ", sure)");
-    return normalise(body, out_, component, {body.let("vf", chosen)});
+    const Sample inside = apply_plan(body, after_, picture)[component],
+                 outside = apply_plan(body, border_, border)[component];
+    const std::string chosen = cat("picture_or(", inside.real, ", ", outside.real, ", extras, x, y + ", row * spacing.y,
+                                   ", ", spacing.x, ", sure)");
+    return normalise(body, out_, component,
+                     {body.let("vf", chosen), std::min(inside.low, outside.low), std::max(inside.high, outside.high)});
   }
 
   // Only the lines that `block` turned out to use.
@@ -135,7 +144,7 @@ class Composer {
       const bool chroma = filter >= filter_number(true, false);
       for (const auto &[row, components] : slots_by_row)
         body.run(cat("blend_rows(in, extras, ", filter, ", ", row, ", ", chroma, ", ", chroma ? in_.chroma.y : 1,
-                     ", (int4)(", join(components), "), where_sure, all_sure)"));
+                     ", (int4)(", join(components), "), known, all_sure)"));
     }
     body.finish("void fill_lines(FILL_PARAMETERS)");
     return count;
@@ -143,6 +152,7 @@ class Composer {
 
   Source &source_;
   const Format &in_, &out_;
+  bool overshoots_;
   Plan before_, after_, border_;
   std::map<int, std::vector<Line>> lines_;  // By filter
 };
@@ -163,7 +173,7 @@ class Scale final : public Operation {
         settings_(settings),
         source_(Source::for_numbers(schedule_of(*context), schedule_of(*context).scale, {in.format, out.format})),
         shape_(shape_of(source_, *in.format, settings.method)),
-        composer_(source_, in, out, settings.convert.alpha_mode),
+        composer_(source_, in, out, settings),
         slots_(composer_.compose(shape_)),
         local_lines_(place_lines()),
         kernel_(context, source_, 0) {}

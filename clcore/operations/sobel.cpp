@@ -14,7 +14,7 @@
 namespace clcore {
 namespace {
 
-const Format &edge_map_format() { return *find_format("GRAY8"); }
+constexpr int kTileRows = 8;  // As in kernels/canny.cl
 
 // Canny takes three kernels, and the other modes one.
 enum class Pass { kWhole, kThin, kJoin, kFinish };
@@ -31,6 +31,11 @@ struct Recipe {
   // The codes from black to white. All channels are brought to the span of the first.
   [[nodiscard]] double span(int channel = 0) const { return values_to_codes(in).matrix[channel][channel]; }
 
+  // Of Canny's tiles. A block is whole tiles, and in v210 whole groups of six.
+  [[nodiscard]] int tile_width() const {
+    return in.format->group_pixels() % 3 == 0 || out.format->group_pixels() % 3 == 0 ? 6 : 8;
+  }
+
   [[nodiscard]] float threshold(double level) const {
     const double sum = level * span() / 255 * channels(), strength = stays_squared() ? sum * sum : sum;
     // The float at or below it, so that a strength which is a whole number compares as it would with the double.
@@ -46,12 +51,14 @@ struct Recipe {
 
   [[nodiscard]] Source begin_source(const Schedule &schedule, Pass pass) const {
     constexpr std::array<std::pair<int, int>, 3> kWeights{{{1, 2}, {3, 10}, {1, 1}}};
-    const bool writes_result = pass == Pass::kWhole || pass == Pass::kFinish;
     const Tile tile = pass == Pass::kWhole  ? (channels() > 1 ? schedule.sobel_in_colour : schedule.sobel)
                       : pass == Pass::kThin ? schedule.thinning
-                                            : schedule.hysteresis;
-    const bool fit_16_bits = !writes_result && settings.norm == SobelNorm::kL1 && fixed_point::can_read(*in.format, 8);
+                      : pass == Pass::kJoin ? Tile{8, schedule.simd ? kTileRows : 2}
+                                            : Tile{schedule.thinning.lanes, kTileRows};
+    const bool fit_16_bits =
+        pass == Pass::kThin && settings.norm == SobelNorm::kL1 && fixed_point::can_read(*in.format, 8);
     Source source = Source::for_numbers(schedule, tile, {in.format, out.format}, fit_16_bits);
+    source.define("TILE_WIDTH", tile_width());
     source.define("OUTER_WEIGHT", kWeights[static_cast<int>(settings.weights)].first);
     source.define("MIDDLE_WEIGHT", kWeights[static_cast<int>(settings.weights)].second);
 
@@ -163,7 +170,8 @@ void compose_sobel(Body &body, const Recipe &recipe) {
 
 void compose_thinning(Body &body, const Recipe &recipe) {
   Gradients gradients(body, recipe);
-  write_block(body, edge_map_format(), [&](int, int row) {
+  std::vector<std::string> weak, strong;
+  for (int row = 0; row < body.source.rows; row++) {
     std::string gx = gradients.gx(0, row), gy = gradients.gy(0, row), best = gradients.norm(0, row);
     for (int channel = 1; channel < recipe.channels(); channel++) {
       const std::string stronger = body.let("vi", cat(gradients.norm(channel, row), " > ", best));
@@ -179,15 +187,22 @@ void compose_thinning(Body &body, const Recipe &recipe) {
         strengths.push_back(where_in_frame(body, line, strength, "(vf)0"));
       }
     }
-    std::string classes = body.let("vu", cat("thin(extras, ", gx, ", ", gy, ", ", join(strengths), ")"));
-    body.run(cat("plant_weak(", classes, ", out, extras, x, y + ", row, ")"));
-    return classes;
-  });
+    const std::string bits =
+        body.let("uint2", cat("thin(out, extras, x, y + ", row, ", sure, ", gx, ", ", gy, ", ", join(strengths), ")"));
+    weak.push_back(bits + ".s0");
+    strong.push_back(bits + ".s1");
+  }
+  body.run(cat("mark(extras, x, y, (BlockBits)(", join(weak), "), (BlockBits)(", join(strong), "))"));
 }
 
-std::string call_on_edge_map(Body &body, const char *function, int row) {
-  return cat(function, "(", Reader(body, edge_map_format()).codes(0, row, 0, body.source.step), ", in, extras, x, y + ",
-             row, ")");
+void compose_joined_edges(Body &body, const Recipe &recipe) {
+  write_result(body, recipe, [&](int, int row) {
+    std::vector<std::string> bytes;
+    for (int at = 0; at < body.source.step; at += recipe.tile_width())
+      bytes.push_back(cat("(uint)(uchar)(", body.let("ulong", cat("edges_of(extras, x + ", at, ", y)")), " >> ",
+                          8 * row, ") << ", at));
+    return Sample{body.let("vf", cat("white_where(", join(bytes, " | "), ")")), 0, 1};
+  });
 }
 
 class Tunable : public Operation {
@@ -229,38 +244,38 @@ class Canny final : public Tunable {
       : Tunable(recipe),
         context_(context),
         thin_(make_kernel(context, recipe, Pass::kThin, [&](Body &body) { compose_thinning(body, recipe); })),
-        join_(make_kernel(context, recipe, Pass::kJoin,
-                          [](Body &body) {
-                            for (int row = 0; row < body.source.rows; row++)
-                              body.run(call_on_edge_map(body, "join_weak", row));
-                          })),
-        finish_(make_kernel(context, recipe, Pass::kFinish, [&](Body &body) {
-          write_result(body, recipe, [&](int, int row) {
-            return Sample{body.let("vf", call_on_edge_map(body, "joined_edges", row)), 0, 1};
-          });
-        })) {}
+        join_(make_kernel(context, recipe, Pass::kJoin, [](Body &body) { body.run("join_tile(extras, x, y)"); })),
+        finish_(make_kernel(context, recipe, Pass::kFinish, [&](Body &body) { compose_joined_edges(body, recipe); })) {}
 
   void enqueue(Batch &batch, const Frame &in, const Frame &out, Rows rows) override {
-    if (map_.width != in.width || map_.height < in.height) {
-      map_ = Frame::allocate(context_, edge_map_format(), in.width, in.height);
-      forest_ = make_scratch(context_, sizeof(uint32_t) * in.width * in.height);
-      extras_.scratch = forest_.get();
-    }
-    Frame map = map_;
-    map.height = map.planes[0].rows = in.height;
-    thin_.launch(batch, in, map, rows, extras_);
-    join_.launch(batch, map, map, rows, extras_);
-    finish_.launch(batch, map, out, rows, extras_);
+    // Room for a border, and for the rest of a row's last block.
+    constexpr int kSpareTiles = 8, kTileBytes = 96;
+    const int across = out.width / recipe_.tile_width() + kSpareTiles,
+              count = across * (ceil_div(out.height, kTileRows) + 2);
+    Tiles &tiles = tiles_[out.parity.value_or(0)];
+    // What lies outside the frame must be empty, and is never written.
+    if (tiles.width != out.width || tiles.height != out.height)
+      tiles = {out.width, out.height, make_scratch(context_, static_cast<size_t>(count) * kTileBytes)};
+    extras_.scratch = tiles.memory.get();
+    extras_.knobs[3] = static_cast<float>(across);
+    extras_.knobs[4] = static_cast<float>(count);
+    thin_.launch(batch, in, out, rows, extras_);
+    join_.launch(batch, in, out, {0, round_up(rows.end, kTileRows)}, extras_);
+    finish_.launch(batch, in, out, rows, extras_);
   }
 
   [[nodiscard]] std::optional<int> rows_read(const Frame &, int) const override { return std::nullopt; }
   [[nodiscard]] std::string describe() const override { return "load, gradients, thin, join, store"; }
 
  private:
+  struct Tiles {
+    int width = 0, height = 0;
+    std::shared_ptr<Memory> memory;
+  };
+
   std::shared_ptr<Context> context_;
   Kernel thin_, join_, finish_;
-  Frame map_;
-  std::shared_ptr<Memory> forest_;
+  std::array<Tiles, 2> tiles_;  // For each field
 };
 
 }  // namespace
