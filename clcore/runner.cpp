@@ -56,7 +56,7 @@ void Runner::run(Operation &operation, const Frame &in, const Frame &out, bool i
     submit(batch, operation, in, out, interlaced, delivery == Delivery::kHost);
     const bool borrowed = std::ranges::any_of(in.planes, [](const auto &view) { return view.memory->is_borrowed(); });
     if (delivery == Delivery::kDevice && !borrowed) return;
-    context_->wait(batch.commands, waiter_);
+    context_->wait(batch.commands, pace_);
     for (Memory *memory : memories_of({&in, &out})) memory->forget(batch.commands);
   } catch (const std::exception &) {
     context_->current_failure();

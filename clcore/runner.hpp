@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "clcore/device/waiting.hpp"
+#include "clcore/device/pace.hpp"
 #include "clcore/operations/operation.hpp"
 
 namespace clcore {
@@ -38,7 +38,7 @@ class Runner {
 
   std::shared_ptr<Context> context_;
   std::vector<Staging> staging_;
-  Waiter waiter_;
+  Pace pace_;
 };
 
 }  // namespace clcore

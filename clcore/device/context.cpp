@@ -8,6 +8,7 @@
 
 #include "clcore/device/devices.hpp"
 #include "clcore/device/pocl_workers.hpp"
+#include "clcore/device/waiting.hpp"
 #include "clcore/error.hpp"
 #include "clcore/log.hpp"
 #include "clcore/text.hpp"
@@ -30,7 +31,9 @@ bool acts_as_gpu(const cl::Device &device) {
 
 Schedule schedule_for(const cl::Device &device) {
   constexpr cl_uint kNvidia = 0x10de;
-  if (acts_as_gpu(device) || device.getInfo<CL_DEVICE_VENDOR_ID>() == kNvidia) return kNvidiaSchedule;
+  const bool keeps_denormals = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) != 0;
+  if (acts_as_gpu(device) || (device.getInfo<CL_DEVICE_VENDOR_ID>() == kNvidia && keeps_denormals))
+    return kNvidiaSchedule;
   if (!is_cpu(device)) return kGpuSchedule;
   return is_pocl_cpu(device) ? kPoclSchedule : kCpuSchedule;
 }
@@ -64,7 +67,7 @@ Context::Context(cl::Context its_handle, cl::Device its_device)
       compute(handle, device),
       uploads(shares_host_memory ? compute : cl::CommandQueue(handle, device)),
       downloads(shares_host_memory ? compute : cl::CommandQueue(handle, device)),
-      driver_sleeps_(is_cpu(device)) {
+      driver_sleeps_(is_cpu(device) && !acts_as_gpu(device)) {
   if (is_pocl_cpu(device)) spread_pocl_workers(handle, device);
 }
 
@@ -104,13 +107,11 @@ void Context::check(cl_int execution_status) {
   throw cl::Error(execution_status, "a command on the device");
 }
 
-void Context::wait(const Events &events, Waiter &waiter) {
-  check(driver_sleeps_ ? block_on(events) : waiter.poll(events));
-}
+void Context::wait(const Events &events, Pace &pace) { check(driver_sleeps_ ? block_on(events) : poll(events, pace)); }
 
 void Context::wait(const Events &events) {
-  Waiter once;
-  wait(events, once);
+  Pace unknown;
+  wait(events, unknown);
 }
 
 void Context::drop_completed(Events &events) {

@@ -9,7 +9,7 @@
 
 #include "clcore/compose/schedule.hpp"
 #include "clcore/device/opencl.hpp"
-#include "clcore/device/waiting.hpp"
+#include "clcore/device/pace.hpp"
 #include "clcore/error.hpp"
 
 namespace clcore {
@@ -25,9 +25,9 @@ class Context {
   // Builds `source`, unless it is among the last 64 asked for.
   cl::Program program(const std::string &source);
 
-  // Returns when all `events` have ended, without spinning. Then throws if one of them failed.
+  // Returns when all `events` have ended, asleep for all but some microseconds. Then throws if one of them failed.
   void wait(const Events &events);
-  void wait(const Events &events, Waiter &waiter);
+  void wait(const Events &events, Pace &pace);
 
   // Drops the events that have completed. Throws if one has failed.
   void drop_completed(Events &events);
