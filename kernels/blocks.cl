@@ -27,12 +27,7 @@ INLINE void do_blocks(const Arguments *all, const int4 rows, const bool all_sure
 INLINE void do_blocks(const Arguments *all, const int4 rows, const bool all_sure) {
   const int x = (int)get_global_id(0) * STEP, y = rows.s0 + (int)get_global_id(1) * ROWS;
   if (x >= all->out.width || y >= rows.s1) return;
-  if (all_sure)
-    block(all->in, all->out, all->extras, x, y, true);
-  else if (rows.s2)
-    block(known_to_be_in_words(all->in), all->out, all->extras, x, y, false);
-  else
-    block(all->in, all->out, all->extras, x, y, false);
+  block(all->in, all->out, all->extras, x, y, all_sure);
 }
 #endif
 

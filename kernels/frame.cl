@@ -15,7 +15,6 @@ typedef struct {
   global uchar *first_row;
   int stride, rows, row_bytes;
   int rows_ahead;  // From a row in use to the one that will take its place
-  bool in_words;   // A constant: its rows are known to be whole aligned words
 } Plane;
 
 typedef struct {
@@ -35,8 +34,7 @@ typedef struct {
   global const int *table;
 } Extras;
 
-// `rows` is the first row to write and the end of them. Then comes what is known of the input: on a SIMD device the
-// first row and the end of those whose blocks can be sure, and otherwise whether it is in words.
+// `rows` is the first row to write and the end of them, then the same for those that a SIMD device can be sure of.
 #define KERNEL_PARAMETERS                                                                                    \
   global const uchar *restrict in0, global const uchar *restrict in1, global const uchar *restrict in2,      \
       global const uchar *restrict in3, const Layout in_layout, global uchar *out0, global uchar *out1,      \
@@ -72,23 +70,9 @@ typedef struct {
 
 #define BLOCK_PARAMETERS const Frame in, const Frame out, const Extras extras, const int x, const int y, const bool sure
 
-// Its loads then need no branches, and a GPU can have them all under way at once.
-INLINE Frame known_to_be_in_words(Frame frame) {
-  frame.plane[0].in_words = frame.plane[1].in_words = frame.plane[2].in_words = frame.plane[3].in_words = true;
-  return frame;
-}
-
 INLINE global uchar *row_of(const Plane plane, const int y) { return plane.first_row + (long)y * plane.stride; }
 
-INLINE bool is_aligned(global const uchar *address, const uint alignment) {
-  return ((uintptr_t)address & (alignment - 1)) == 0;
-}
-
-// Whether `size` bytes from `at` in row `y` lie between the plane's first byte and its last.
-INLINE bool is_readable(const Plane plane, const int y, const long at, const int size) {
-  const long start = (long)y * plane.stride + at, last_row = (long)(plane.rows - 1) * plane.stride;
-  return start >= MIN(last_row, 0L) && start + size <= MAX(last_row, 0L) + plane.row_bytes;
-}
+INLINE int clamped_row(const Plane plane, const int y) { return MIN(MAX(y, 0), plane.rows - 1); }
 
 // A block walks several short rows at once, which a CPU's own prefetcher does not follow.
 #if CLANG_VECTORS
@@ -98,70 +82,117 @@ INLINE void fetch_ahead(const Plane plane, const int y, const long at, const boo
 #endif
 
 #define AT_MOST(a, b) ((a) < (b) ? (a) : (b))
-#define DEFINE_ALIGNED(T, name, alignment)                                         \
-  typedef struct __attribute__((packed, aligned(AT_MOST(sizeof(T), alignment)))) { \
+#define DEFINE_TYPES(T)                                                            \
+  typedef struct __attribute__((packed, aligned(AT_MOST(sizeof(T), ALIGNMENT)))) { \
     T value;                                                                       \
-  } T##name
-
-// A private array is in registers on a GPU only while its indices are constants.
-#if SIMD
-#define FOR_EACH_BYTE(T) _Pragma("unroll 1") for (int i = 0; i < (int)sizeof(T); i++)
-#else
-#define FOR_EACH_BYTE(T) _Pragma("unroll") for (int i = 0; i < (int)sizeof(T); i++)
-#endif
+  } T##_aligned;                                                                   \
+  typedef union {                                                                  \
+    T value;                                                                       \
+    uchar bytes[sizeof(T)];                                                        \
+    uint words[(sizeof(T) + 3) / 4];                                               \
+    uint4 four_words;                                                              \
+  } T##_in_parts;
 
 // load_T repeats the top and bottom rows. What it returns from beyond a row's ends has no meaning. The bytes are the
-// block's `own`, or else lie beside it.
-// store_T writes nothing beyond them. Its word stores are volatile because NVIDIA's compiler otherwise merges them with
-// the aligned store, and then drops them.
+// block's `own`, or else lie beside it. store_T writes nothing beyond a row's ends.
+#if SIMD
+// Whether `size` bytes from `at` in row `y` lie between the plane's first byte and its last.
+INLINE bool is_readable(const Plane plane, const int y, const long at, const int size) {
+  const long start = (long)y * plane.stride + at, last_row = (long)(plane.rows - 1) * plane.stride;
+  return start >= MIN(last_row, 0L) && start + size <= MAX(last_row, 0L) + plane.row_bytes;
+}
+
+#define DEFINE_ACCESS(T)                                                                                   \
+  DEFINE_TYPES(T)                                                                                          \
+                                                                                                           \
+  OUT_OF_LINE void read_inside_##T(T##_in_parts *copy, global const uchar *address, const int at,          \
+                                   const int row_bytes) {                                                  \
+    _Pragma("unroll 1") for (int i = 0; i < (int)sizeof(T); i++) copy->bytes[i] =                          \
+        (uint)(at + i) < (uint)row_bytes ? address[i] : 0;                                                 \
+  }                                                                                                        \
+                                                                                                           \
+  INLINE T load_##T(const Plane plane, int y, const long at, const bool sure, const bool own) {            \
+    if (!sure) y = clamped_row(plane, y);                                                                  \
+    global const uchar *const address = row_of(plane, y) + at;                                             \
+    if (sure || is_readable(plane, y, at, sizeof(T))) return ((global const T##_aligned *)address)->value; \
+    T##_in_parts copy;                                                                                     \
+    read_inside_##T(&copy, address, at, plane.row_bytes);                                                  \
+    return copy.value;                                                                                     \
+  }                                                                                                        \
+                                                                                                           \
+  INLINE void store_##T(const Plane plane, const int y, const long at, const bool sure, const T value) {   \
+    global uchar *const address = row_of(plane, y) + at;                                                   \
+    const int room = y < plane.rows ? plane.row_bytes - at : 0;                                            \
+    if (sure || room >= (int)sizeof(T)) {                                                                  \
+      ((global T##_aligned *)address)->value = value;                                                      \
+    } else {                                                                                               \
+      const T##_in_parts copy = {value};                                                                   \
+      _Pragma("unroll 1") for (int i = 0; i < room; i++) address[i] = copy.bytes[i];                       \
+    }                                                                                                      \
+  }
+#else
+INLINE int misalignment(global const uchar *address, const uint size) { return (uintptr_t)address & (size - 1); }
+
+INLINE global const uchar *end_of(const Plane plane) {
+  return row_of(plane, plane.stride < 0 ? 0 : plane.rows - 1) + plane.row_bytes;
+}
+
+// The aligned word in which the plane ends, as far as the plane goes.
+INLINE uint last_word(const Plane plane) {
+  global const uchar *const end = end_of(plane);
+  const int count = misalignment(end, 4);
+  return end[MIN(-count, -1)] | end[MIN(1 - count, -1)] << 8 | end[-1] << 16;
+}
+
+// Reads `count` words from any address, out of the aligned ones that they overlap. With no branches, a GPU can have
+// all of a block's loads under way at once.
+INLINE void read_words(uint *words, const int count, const Plane plane, const int y, const long at) {
+  global const uchar *const row = row_of(plane, y);
+  const int skipped = misalignment(row + at, 4),
+            last_start = (int)MIN((long)(end_of(plane) - row) - 4, plane.row_bytes - 1L);
+  const uint last = last_word(plane);
+  uint earlier = 0;
+#pragma unroll
+  for (int i = 0; i <= 4; i++) {
+    if (i > count) break;
+    const int start = at - skipped + 4 * i;
+    const uint word = start > -4 && start <= last_start ? ((global const uint *)(row + at - skipped))[i] : last;
+    if (i > 0) words[i - 1] = upsample(word, earlier) >> 8 * skipped;
+    earlier = word;
+  }
+}
+
+// The word stores are volatile because NVIDIA's compiler otherwise merges them with the aligned store, and then drops
+// them.
 #define DEFINE_ACCESS(T)                                                                                              \
-  DEFINE_ALIGNED(T, _aligned, ALIGNMENT);                                                                             \
-  DEFINE_ALIGNED(T, _in_words, AT_MOST(ALIGNMENT, 4));                                                                \
-  typedef union {                                                                                                     \
-    T value;                                                                                                          \
-    uchar bytes[sizeof(T)];                                                                                           \
-    uint words[(sizeof(T) + 3) / 4];                                                                                  \
-  } T##_in_bytes;                                                                                                     \
-                                                                                                                      \
-  OUT_OF_LINE void read_inside_##T(T##_in_bytes *copy, global const uchar *address, const int at,                     \
-                                   const int row_bytes) {                                                             \
-    FOR_EACH_BYTE(T) copy->bytes[i] = (uint)(at + i) < (uint)row_bytes ? address[i] : 0;                              \
-  }                                                                                                                   \
+  DEFINE_TYPES(T)                                                                                                     \
                                                                                                                       \
   INLINE T load_##T(const Plane plane, int y, const long at, const bool sure, const bool own) {                       \
-    if (!SIMD || !sure) y = MIN(MAX(y, 0), plane.rows - 1);                                                           \
-    global const uchar *const address = row_of(plane, y) + at;                                                        \
-    if (sure || (plane.in_words && sizeof(T) <= 4))                                                                   \
-      return SIMD || (sure && own) || (uint)at < (uint)plane.row_bytes ? ((global const T##_aligned *)address)->value \
-                                                                       : (T)0;                                        \
-    if (plane.in_words) {                                                                                             \
-      T##_in_bytes copy;                                                                                              \
-      _Pragma("unroll") for (int i = 0; i < (int)sizeof(T) / 4; i++) copy.words[i] =                                  \
-          (uint)(at + 4 * i) < (uint)plane.row_bytes ? ((global const uint *)address)[i] : 0;                         \
-      return copy.value;                                                                                              \
-    }                                                                                                                 \
-    if (is_readable(plane, y, at, sizeof(T)) && is_aligned(address, __alignof__(T##_in_words)))                       \
-      return ((global const T##_in_words *)address)->value;                                                           \
-    T##_in_bytes copy;                                                                                                \
-    read_inside_##T(&copy, address, at, plane.row_bytes);                                                             \
+    y = clamped_row(plane, y);                                                                                        \
+    if (sure || sizeof(T) == 1)                                                                                       \
+      return (sure && own) || (uint)at < (uint)plane.row_bytes                                                        \
+                 ? ((global const T##_aligned *)(row_of(plane, y) + at))->value                                       \
+                 : (T)0;                                                                                              \
+    T##_in_parts copy;                                                                                                \
+    read_words(copy.words, (sizeof(T) + 3) / 4, plane, y, at);                                                        \
     return copy.value;                                                                                                \
   }                                                                                                                   \
                                                                                                                       \
   INLINE void store_##T(const Plane plane, const int y, const long at, const bool sure, const T value) {              \
+    if (y >= plane.rows) return;                                                                                      \
     global uchar *const address = row_of(plane, y) + at;                                                              \
-    const int room = y < plane.rows ? plane.row_bytes - at : 0;                                                       \
-    if (!SIMD && y >= plane.rows) return;                                                                             \
-    if (sure || (room >= (int)sizeof(T) && is_aligned(address, __alignof__(T##_aligned)))) {                          \
+    const int room = MIN(plane.row_bytes - (int)at, (int)sizeof(T));                                                  \
+    T##_in_parts copy = {.four_words = 0};                                                                            \
+    copy.value = value;                                                                                               \
+    if (sure || (room == (int)sizeof(T) && misalignment(address, sizeof(T)) == 0)) {                                  \
       ((global T##_aligned *)address)->value = value;                                                                 \
-    } else if (!SIMD && sizeof(T) > 4 && room >= (int)sizeof(T) && is_aligned(address, 4)) {                          \
-      const T##_in_bytes copy = {value};                                                                              \
+    } else if (sizeof(T) > 4 && room == (int)sizeof(T) && misalignment(address, 4) == 0) {                            \
       _Pragma("unroll") for (int i = 0; i < (int)sizeof(T) / 4; i++)((volatile global uint *)address)[i] =            \
           copy.words[i];                                                                                              \
     } else {                                                                                                          \
-      const T##_in_bytes copy = {value};                                                                              \
-      FOR_EACH_BYTE(T) {                                                                                              \
-        if (i >= room) break;                                                                                         \
-        address[i] = copy.bytes[i];                                                                                   \
-      }                                                                                                               \
+      uint4 rest = copy.four_words;                                                                                   \
+      _Pragma("unroll 1") for (int i = 0; i < room; i++, rest = rest >> 8 | (uint4)(rest.s123, 0) << 24) address[i] = \
+          rest.s0;                                                                                                    \
     }                                                                                                                 \
   }
+#endif

@@ -45,7 +45,7 @@ typedef struct {
 
 // From the host: the subsampled components on their own grid, the others, and a blend_rows() for each line.
 #define READ_PARAMETERS const Frame in, const int x, const int y, const bool sure
-#define FILL_PARAMETERS const Frame in, const Extras extras, const int y, const int2 known, const bool all_sure
+#define FILL_PARAMETERS const Frame in, const Extras extras, const int y, const int2 sure_rows, const bool all_sure
 INLINE Pixel read_chroma(READ_PARAMETERS);
 INLINE Pixel read_full(READ_PARAMETERS);
 INLINE void fill_lines(FILL_PARAMETERS);
@@ -114,7 +114,7 @@ INLINE global const int *row_taps(const Extras extras, const int which, const in
 
 // Fills one line for each component whose slot is not negative.
 INLINE void blend_rows(Frame in, const Extras extras, const int which, const int row, const bool chroma,
-                       const int row_pixels, const int4 slots, const int2 known, const bool all_sure) {
+                       const int row_pixels, const int4 slots, const int2 sure_rows, const bool all_sure) {
   global const int *const taps = row_taps(extras, which, row);
   const int4 span = ((global const int4 *)(extras.table + FILTER(which).span_table))[STRIP];
   if (taps[1] == 0) return;
@@ -122,10 +122,9 @@ INLINE void blend_rows(Frame in, const Extras extras, const int which, const int
   const int line_size = LINE_SIZE, to_next_turn = taps[ROWS * FILTER(which).row_size] - taps[0];
   in.plane[0].rows_ahead = in.plane[1].rows_ahead = in.plane[2].rows_ahead = in.plane[3].rows_ahead = to_next_turn;
   int x = span.s0 + PLACE_IN_GROUP * STEP;
-  if (SIMD ? taps[0] * row_pixels >= known.s0 && (taps[0] + taps[1]) * row_pixels <= known.s1 : all_sure || known.s0)
-    x = blend_run(SIMD ? in : known_to_be_in_words(in), lines, line_size, taps, chroma, slots, x, span, RUN,
-                  SIMD || all_sure);
-  if (!all_sure) x = blend_run(in, lines, line_size, taps, chroma, slots, x, span, 1, false);
+  if (SIMD && taps[0] * row_pixels >= sure_rows.s0 && (taps[0] + taps[1]) * row_pixels <= sure_rows.s1)
+    x = blend_run(in, lines, line_size, taps, chroma, slots, x, span, RUN, true);
+  x = blend_run(in, lines, line_size, taps, chroma, slots, x, span, 1, all_sure);
 // A weight of 0 does not cancel whatever the memory held.
 #pragma unroll 1
   for (; x < span.s2; x += GROUP_SIZE * STEP)
@@ -241,12 +240,12 @@ INLINE void write_rows(const Frame in, const Frame out, const Extras extras, con
 #endif
 }
 
-OUT_OF_LINE void scale_rows(const Arguments *arguments, const int first, const int end, const int2 known,
+OUT_OF_LINE void scale_rows(const Arguments *arguments, const int first, const int end, const int2 sure_rows,
                             const bool all_sure) {
   const Arguments all = *arguments;
   int y = first;
   do {
-    fill_lines(all.in, all.extras, y, known, !SIMD && all_sure);
+    fill_lines(all.in, all.extras, y, sure_rows, !SIMD && all_sure);
 #if !SIMD
     barrier(SCRATCH_FENCE);
 #endif

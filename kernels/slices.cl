@@ -1,21 +1,21 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // A median that works on 32 pixels with each logic instruction.
 //
-// The rows are cut into 32 bands. The first pass makes a slice for each bit of the samples: a picture the size of one
-// band and its margins, in whose words bit k comes from band k. The second finds each median from its top bit down.
+// The rows are cut into 32 stripes. The first pass makes a slice for each bit of the samples: a picture the size of one
+// stripe and its margins, in whose words bit k comes from stripe k. The second finds each median from its top bit down.
 
-#define BANDS 32
+#define STRIPES 32
 #define SIDE (2 * RADIUS + 1)
 #define MARGIN (RADIUS * DISTANCE)
-#define BAND_ROWS (int)extras.knobs.s0
+#define STRIPE_ROWS (int)extras.knobs.s0
 #define PITCH (int)extras.knobs.s1
 #define UNKNOWN_ZERO (int)extras.knobs.s2
 #define UNROLLED _Pragma("unroll")
 // A CPU indexes an array for nothing, and compiles the loop far sooner.
 #if SIMD
-#define FOR_EACH_BAND _Pragma("unroll 1") for (int band = 0; band < BANDS; band++)
+#define FOR_EACH_STRIPE _Pragma("unroll 1") for (int stripe = 0; stripe < STRIPES; stripe++)
 #else
-#define FOR_EACH_BAND UNROLLED for (int band = 0; band < BANDS; band++)
+#define FOR_EACH_STRIPE UNROLLED for (int stripe = 0; stripe < STRIPES; stripe++)
 #endif
 
 #if LANES == 1
@@ -32,13 +32,13 @@ typedef struct __attribute__((packed, aligned(4))) {
   vs bits;
 } Slice;
 
-// In the slices, column MARGIN and row RADIUS are the first of a band's own.
+// In the slices, column MARGIN and row RADIUS are the first of a stripe's own.
 INLINE global uint *slice_at(const Extras extras, const int bit, const int column, const int row) {
   return extras.scratch + (uint)((row * DEPTH + bit) * PITCH + column);
 }
 
-// Transposes each square of SAMPLE_BITS by SAMPLE_BITS bits. It takes words in which word k has the samples of bands k,
-// k + SAMPLE_BITS and so on, to one word for each bit, and back.
+// Transposes each square of SAMPLE_BITS by SAMPLE_BITS bits. It takes words in which word k has the samples of stripes
+// k, k + SAMPLE_BITS and so on, to one word for each bit, and back.
 INLINE void transpose(vs words[SAMPLE_BITS]) {
   UNROLLED for (int gap = SAMPLE_BITS / 2; gap > 0; gap /= 2) {
     const vs lower = 0xffffffffu / ((1u << gap) + 1);
@@ -58,9 +58,9 @@ INLINE int repeated(const Extras extras, const int x, const int width) {
 }
 
 // `inside` says that the lanes are adjacent words of the row.
-INLINE vs read_words(const Extras extras, const Plane plane, const int width, const int x, int y, const bool inside,
-                     const bool aligned) {
-  if (SIMD) y = MIN(MAX(y, 0), plane.rows - 1);
+INLINE vs read_samples(const Extras extras, const Plane plane, const int width, const int x, int y, const bool inside,
+                       const bool aligned) {
+  if (SIMD) y = clamped_row(plane, y);
   if (inside) return WIDENED(PASTE(load_, WORDS)(plane, y, (long)x * sizeof(WORD), true, true));
   union {
     vs vector;
@@ -76,10 +76,10 @@ INLINE void slice_block(const Frame in, const Extras extras, const int2 rows, co
   Plane plane = in.plane[0];
   plane.rows = MIN(plane.rows, rows.s1 + RADIUS);  // Later rows may still be on their way to the device.
   vs words[SAMPLE_BITS] = {0};
-  FOR_EACH_BAND {
-    const vs key = to_key(read_words(extras, plane, in.width, column - MARGIN,
-                                     rows.s0 + band * BAND_ROWS + row - RADIUS, inside, aligned));
-    words[band % SAMPLE_BITS] |= key << band / SAMPLE_BITS * SAMPLE_BITS;
+  FOR_EACH_STRIPE {
+    const vs key = to_key(read_samples(extras, plane, in.width, column - MARGIN,
+                                       rows.s0 + stripe * STRIPE_ROWS + row - RADIUS, inside, aligned));
+    words[stripe % SAMPLE_BITS] |= key << stripe / SAMPLE_BITS * SAMPLE_BITS;
   }
   transpose(words);
   UNROLLED for (int bit = 0; bit < DEPTH; bit++)((global Slice *)slice_at(extras, bit, column, row))->bits =
@@ -98,6 +98,7 @@ OUT_OF_LINE void slice(const Arguments *arguments, const int2 rows, int column, 
   }
 }
 
+// Sample i, in reading order, of the window that starts at `x` and `row`.
 #define WINDOW(i, x) ((global const Slice *)(slice_at(extras, bit, x, row + (i) / SIDE) + (i) % SIDE * DISTANCE))->bits
 
 // A full adder.
@@ -139,29 +140,38 @@ INLINE void select_block(const Frame out, const Extras extras, const int2 rows, 
   }
 
   transpose(words);
-  const int y = rows.s0 + row, bands = (rows.s1 - 1 - y) / BAND_ROWS + 1;
-  Plane across_bands = out.plane[0];
-  across_bands.first_row = row_of(out.plane[0], y);
-  across_bands.stride *= BAND_ROWS;
-  across_bands.rows = BANDS;
-  FOR_EACH_BAND {
-    const vs key = words[band % SAMPLE_BITS] >> band / SAMPLE_BITS * SAMPLE_BITS & ALL_BITS;
-    if (band < bands) PASTE(store_, WORDS)(across_bands, band, (long)x * sizeof(WORD), whole, NARROWED(from_key(key)));
+  const int y = rows.s0 + row, stripes = (rows.s1 - 1 - y) / STRIPE_ROWS + 1;
+  Plane across_stripes = out.plane[0];
+  across_stripes.first_row = row_of(out.plane[0], y);
+  across_stripes.stride *= STRIPE_ROWS;
+  across_stripes.rows = STRIPES;
+  FOR_EACH_STRIPE {
+    const vs key = words[stripe % SAMPLE_BITS] >> stripe / SAMPLE_BITS * SAMPLE_BITS & ALL_BITS;
+    if (stripe < stripes)
+      PASTE(store_, WORDS)(across_stripes, stripe, (long)x * sizeof(WORD), whole, NARROWED(from_key(key)));
   }
 }
 
-OUT_OF_LINE void select_median(const Arguments *arguments, const int2 rows, int x, const int row, const bool aligned) {
+OUT_OF_LINE void select_median(const Arguments *arguments, const int2 rows, int x, const int row) {
   const Frame out = arguments->out;
   const Extras extras = arguments->extras;
   for (; x < out.width; x += LANES) {
-    select_block(out, extras, rows, x, row, SIMD ? x + LANES <= out.width : aligned);
+    select_block(out, extras, rows, x, row, !SIMD || x + LANES <= out.width);
     if (!SIMD) break;
   }
 }
 
 // A work-item takes a row of the slices on a SIMD device, and otherwise one word.
 INLINE void do_pass(const Arguments *arguments, const int4 rows, const bool aligned) {
-  PASS(arguments, rows.s01, get_global_id(0), get_group_id(1), aligned);
+  if (SELECTS)
+    select_median(arguments, rows.s01, get_global_id(0), get_group_id(1));
+  else
+    slice(arguments, rows.s01, get_global_id(0), get_group_id(1), aligned);
 }
 
+// The second pass reads only slices, and an output's words are always aligned.
+#if SELECTS
+DEFINE_KERNEL(run, do_pass, true)
+#else
 DEFINE_KERNELS(do_pass)
+#endif

@@ -268,6 +268,7 @@ std::string Reader::codes(int c, int row, int first, int count) {
     const int bit = bit_of(first + std::min(lane, count - 1)), index = floor_div(bit, unit_bits);
     const int piece = start + floor_div(index - start, most) * most;
 
+    // Only `step` pixels from the origin are known to exist, though a block of chroma may stand for more.
     const bool own = simd || (piece >= 0 && piece * unit < plane.row_bytes(origin_.step));
     pieces.push_back(body_.load(
         type, cat("load_", type, "(", address(body_, Side::kIn, component.plane, plane, origin_, row, piece * unit),

@@ -2,7 +2,6 @@
 #include "clcore/compose/kernel.hpp"
 
 #include <algorithm>
-#include <climits>
 
 #include "clcore/device/batch.hpp"
 #include "clcore/device/memory.hpp"
@@ -37,11 +36,11 @@ void set_frame(cl::Kernel &kernel, cl_uint first_index, const Frame &frame) {
   kernel.setArg(first_index + kMostPlanes, layout);
 }
 
-// Whether each row is aligned pieces of at most `most_bytes`. Its last piece may take in some padding.
-bool is_in_pieces(const Frame &frame, const std::array<int, kMostPlanes> &piece_bytes, int most_bytes = INT_MAX) {
+// Whether each row is aligned pieces. Its last piece may take in some padding.
+bool is_in_pieces(const Frame &frame, const std::array<int, kMostPlanes> &piece_bytes) {
   for (size_t p = 0; p < frame.planes.size(); p++) {
     const PlaneView &view = frame.planes[p];
-    const int piece = std::min(piece_bytes[p], most_bytes);
+    const int piece = piece_bytes[p];
     const int64_t last_row = view.offset + std::max<int64_t>(int64_t{view.stride} * (view.rows - 1), 0);
     const int64_t end = last_row + round_up(frame.format->planes[p].row_bytes(frame.width), piece);
     if ((view.offset | view.stride) % piece != 0 || end > static_cast<int64_t>(view.memory->size())) return false;
@@ -67,7 +66,7 @@ Kernel::Kernel(std::shared_ptr<Context> context, const Source &source, int reach
     return kernel;
   };
   guarded_ = entry("run");
-  if (!source.schedule.simd) sure_ = entry("run_sure");
+  if (source.has_sure_kernel) sure_ = entry("run_sure");
 }
 
 bool Kernel::is_all_sure(const Frame &in, const Frame &out) const {
@@ -106,11 +105,11 @@ void Kernel::launch_groups(Batch &batch, const Frame &in, const Frame &out, Rows
 void Kernel::enqueue(Batch &batch, const Frame &in, const Frame &out, Rows rows, const Extras &extras, Size all,
                      Size group) {
   constexpr cl_uint kFrameArguments = kMostPlanes + 1, kRest = 2 * kFrameArguments;
-  const Rows known = context_->schedule.simd ? sure_rows(in) : Rows{is_in_pieces(in, input_alignment_, 4) ? 1 : 0, 0};
+  const Rows sure = sure_rows(in);
   cl::Kernel &kernel = is_all_sure(in, out) ? *sure_ : *guarded_;
   set_frame(kernel, 0, in);
   set_frame(kernel, kFrameArguments, out);
-  kernel.setArg(kRest, cl_int4{{rows.begin, rows.end, known.begin, known.end}});
+  kernel.setArg(kRest, cl_int4{{rows.begin, rows.end, sure.begin, sure.end}});
   kernel.setArg(kRest + 1, extras.knobs);
   if (extras.local_bytes > 0)
     kernel.setArg(kRest + 2, cl::Local(extras.local_bytes));

@@ -29,7 +29,7 @@ class Kernel {
   // A block reads at most `reach` rows of pixels above and below its own.
   Kernel(std::shared_ptr<Context> context, const Source &source, int reach);
 
-  // A work-item for each block of `rows`, or on a SIMD device for each row of blocks.
+  // A work-item for each block of `rows`, or on a SIMD device for each share of the rows.
   void launch(Batch &batch, const Frame &in, const Frame &out, Rows rows, const Extras &extras = {});
   // `across` by `down` work-groups, each one row of work-items.
   void launch_groups(Batch &batch, const Frame &in, const Frame &out, Rows rows, const Extras &extras, int across,
@@ -46,7 +46,7 @@ class Kernel {
   void enqueue(Batch &batch, const Frame &in, const Frame &out, Rows rows, const Extras &extras, Size all, Size group);
 
   std::shared_ptr<Context> context_;
-  std::shared_ptr<cl::Kernel> guarded_, sure_;  // A SIMD device has only the first
+  std::shared_ptr<cl::Kernel> guarded_, sure_;  // The second may be null
   Tile block_;
   std::array<int, kMostPlanes> input_alignment_, output_alignment_;
   int reach_, units_, group_size_;

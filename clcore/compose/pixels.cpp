@@ -82,6 +82,7 @@ Pixel apply_step(Body &body, const CallStep &step, const Pixel &in) {
   const std::string out = body.let("Pixel", cat(step.function, "(", join(arguments), ")"));
   constexpr double kSlack = 1e-6;  // For rounding
   const auto is_unit = [](const Sample &sample) { return sample.low >= 0 && sample.high <= 1 + kSlack; };
+  // The first may be a hue. Otherwise it has the same bounds.
   const bool bounded = step.keeps_unit_range && is_unit(in[1]) && is_unit(in[2]);
   const auto part = [&](int c) {
     const std::string field = cat(out, ".", kPixelFields[c]);

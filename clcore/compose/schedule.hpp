@@ -63,9 +63,9 @@ inline constexpr Schedule kGpuSchedule{.simd = false,
                                        .sobel = {8, 8},
                                        .sobel_in_colour = {8, 4},
                                        .scale = {4, 1},
-                                       .thinning = {8, 4},
+                                       .thinning = {8, 2},
                                        .convert_large_pixels = {2, 1},
-                                       .median = {{{8, 8}}, {{2, 8}, 12}, {{2, 4}, 32}},
+                                       .median = {{{8, 8}}, {{2, 8}, 12}, {{}, 32}},
                                        .slice_lanes = 1};
 
 inline constexpr Schedule kNvidiaSchedule = [] {

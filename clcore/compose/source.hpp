@@ -56,6 +56,8 @@ class Source {
   // What each plane's rows must be aligned to for a block to be sure.
   std::array<int, kMostPlanes> input_alignment{1, 1, 1, 1}, output_alignment{1, 1, 1, 1};
 
+  bool has_sure_kernel = !schedule.simd;  // As DEFINE_KERNELS has it
+
  private:
   std::string definitions_, pieces_;
   std::set<std::string> access_types_;

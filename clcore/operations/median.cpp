@@ -90,7 +90,9 @@ class PlainMedian final : public Operation {
                      frame.planes[p].rows,
                      {frame.planes[p]}};
       };
-      planes_[p]->enqueue(batch, as_words(in), as_words(out), {plane.rows(rows.begin), plane.rows(rows.end)});
+      // A frame may have no room for its second field's last row of chroma.
+      const int end = std::min(plane.rows(rows.end), out.planes[p].rows);
+      planes_[p]->enqueue(batch, as_words(in), as_words(out), {plane.rows(rows.begin), end});
     }
   }
 

@@ -4,7 +4,10 @@
 namespace clcore {
 namespace {
 
-constexpr int kBands = 32;
+enum class Pass { kSlice, kSelect };
+
+constexpr int kStripes = 32;  // One for each bit of a word
+constexpr int kAlignedWords = 32;
 // A larger frame is done in parts.
 constexpr int kEnoughSliceBytes = 32 << 20;
 
@@ -37,7 +40,7 @@ void compose_count_zeros(Source &source, int samples, int digits) {
   body.finish("void count_zeros(COUNT_PARAMETERS)");
 }
 
-Source compose(const Schedule &schedule, const PlaneRecipe &recipe, const char *pass) {
+Source compose(const Schedule &schedule, const PlaneRecipe &recipe, Pass pass) {
   Source source = recipe.begin_source(schedule, {schedule.slice_lanes, 1}, 4);
   const int side = 2 * recipe.radius + 1, digits = std::bit_width(side * side / 2U) + 1;
   source.define("RADIUS", recipe.radius);
@@ -51,8 +54,9 @@ Source compose(const Schedule &schedule, const PlaneRecipe &recipe, const char *
   source.define("WORD", unsigned_type(recipe.word_bits() / 8));
   source.define("WORDS", source.access_type(recipe.word_bits() / 8, source.lanes));
   source.access_type(recipe.word_bits() / 8, 1);
-  source.input_alignment[0] = source.output_alignment[0] = recipe.word_bits() / 8;
-  source.define("PASS", pass);
+  source.input_alignment[0] = recipe.word_bits() / 8;
+  source.define("SELECTS", pass == Pass::kSelect);
+  if (pass == Pass::kSelect) source.has_sure_kernel = false;
   source.append(kernels::slices);
   compose_count_zeros(source, side * side, digits);
   return source;
@@ -65,28 +69,29 @@ class BySlices final : public PlaneMedian {
         radius_(recipe.radius),
         distance_(recipe.distance()),
         depth_(std::popcount(recipe.sample_mask())),
-        slice_(context, compose(schedule_of(*context), recipe, "slice"), 0),
-        select_(context, compose(schedule_of(*context), recipe, "select_median"), 0) {}
+        slice_(context, compose(schedule_of(*context), recipe, Pass::kSlice), 0),
+        select_(context, compose(schedule_of(*context), recipe, Pass::kSelect), 0) {}
 
   void enqueue(Batch &batch, const Frame &in, const Frame &out, Rows rows) override {
     const Schedule &schedule = schedule_of(*context_);
-    const int pitch = round_up(round_up(in.width, schedule.slice_lanes) + 2 * radius_ * distance_, kBands);
+    const int pitch = round_up(round_up(in.width, schedule.slice_lanes) + 2 * radius_ * distance_, kAlignedWords);
     const int row_bytes = static_cast<int>(sizeof(uint32_t)) * pitch * depth_;
-    const int most_band_rows = std::min(ceil_div(in.height, kBands), ceil_div(kEnoughSliceBytes, row_bytes));
-    if (const size_t bytes = static_cast<size_t>(row_bytes) * (most_band_rows + 2 * radius_); bytes > slices_bytes_) {
+    const int most_stripe_rows = std::min(ceil_div(in.height, kStripes), ceil_div(kEnoughSliceBytes, row_bytes));
+    if (const size_t bytes = static_cast<size_t>(row_bytes) * (most_stripe_rows + 2 * radius_); bytes > slices_bytes_) {
       slices_ = make_scratch(context_, bytes);
       slices_bytes_ = bytes;
     }
     const auto groups = [&](const Kernel &kernel, int columns) {
       return schedule.simd ? 1 : ceil_div(columns, kernel.group_size() * schedule.slice_lanes);
     };
-    for (int begin = rows.begin; begin < rows.end; begin += most_band_rows * kBands) {
-      const Rows part{begin, std::min(begin + most_band_rows * kBands, rows.end)};
-      const int band_rows = ceil_div(part.end - part.begin, kBands);
-      const Extras extras{{static_cast<float>(band_rows), static_cast<float>(pitch), 0, static_cast<float>(distance_)},
-                          slices_.get()};
-      slice_.launch_groups(batch, in, out, part, extras, groups(slice_, pitch), band_rows + 2 * radius_);
-      select_.launch_groups(batch, in, out, part, extras, groups(select_, in.width), band_rows);
+    for (int begin = rows.begin; begin < rows.end; begin += most_stripe_rows * kStripes) {
+      const Rows part{begin, std::min(begin + most_stripe_rows * kStripes, rows.end)};
+      const int stripe_rows = ceil_div(part.end - part.begin, kStripes);
+      const Extras extras{
+          {static_cast<float>(stripe_rows), static_cast<float>(pitch), 0, static_cast<float>(distance_)},
+          slices_.get()};
+      slice_.launch_groups(batch, in, out, part, extras, groups(slice_, pitch), stripe_rows + 2 * radius_);
+      select_.launch_groups(batch, in, out, part, extras, groups(select_, in.width), stripe_rows);
     }
   }
 

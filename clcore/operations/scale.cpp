@@ -144,7 +144,7 @@ class Composer {
       const bool chroma = filter >= filter_number(true, false);
       for (const auto &[row, components] : slots_by_row)
         body.run(cat("blend_rows(in, extras, ", filter, ", ", row, ", ", chroma, ", ", chroma ? in_.chroma.y : 1,
-                     ", (int4)(", join(components), "), known, all_sure)"));
+                     ", (int4)(", join(components), "), sure_rows, all_sure)"));
     }
     body.finish("void fill_lines(FILL_PARAMETERS)");
     return count;
@@ -223,7 +223,7 @@ class Scale final : public Operation {
     const double step = static_cast<double>(settings_.crop.x.size) / settings_.picture.x.size;
     // Chroma's taps reach twice as far. Both ends are rounded to whole blocks, and the last tap to a whole turn.
     const double margins = 4 * resampling_reach(settings_.method, step) + 2 * source_.step + 8;
-    const double blocks = std::min<double>((line_size * 32 / 33.0 - margins) / (step * source_.step), kLongestLine);
+    const double blocks = std::min<double>((line_size / kSpread - margins) / (step * source_.step), kLongestLine);
     if (source_.schedule.simd || blocks < 1) return {};
     source_.define("SCRATCH", "local");
     source_.define("LINE_SIZE", line_size);

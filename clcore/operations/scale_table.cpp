@@ -50,7 +50,7 @@ void ScaleTable::add_span(std::span<Taps> strip, int taps_read) {
   for (Taps &taps : strip) taps.first = std::max(taps.first - begin, 0);
   const int at = grow(kSpanWords), end_read = round_up(last + taps_read, shape_.step);
   std::ranges::copy(std::array{begin, end, end_read}, words_.begin() + at);
-  line_size_ = std::max(line_size_, round_up((end_read - begin) * 33 / 32 + kWindow, kWindow));
+  line_size_ = std::max(line_size_, round_up(static_cast<int>((end_read - begin) * kSpread) + kWindow, kWindow));
 }
 
 bool ScaleTable::add_block(std::span<const Taps> columns, int number, const Columns &layout) {

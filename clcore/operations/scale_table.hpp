@@ -12,6 +12,9 @@ namespace clcore {
 // A filter takes the input's full grid or its chroma grid to the output's full grid or its chroma grid.
 constexpr int filter_number(bool from_chroma, bool to_chroma) { return (from_chroma ? 2 : 0) + (to_chroma ? 1 : 0); }
 
+// How much longer its gaps make a line on a GPU.
+inline constexpr double kSpread = 33 / 32.0;
+
 // The weights for one pair of frames, laid out as kernels/scale.cl reads them.
 class ScaleTable {
  public:

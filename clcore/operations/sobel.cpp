@@ -252,7 +252,7 @@ class Canny final : public Tunable {
     constexpr int kSpareTiles = 8, kTileBytes = 96;
     const int across = out.width / recipe_.tile_width() + kSpareTiles,
               count = across * (ceil_div(out.height, kTileRows) + 2);
-    Tiles &tiles = tiles_[out.parity.value_or(0)];
+    Tiles &tiles = tiles_[out.parity ? *out.parity + 1 : 0];
     // What lies outside the frame must be empty, and is never written.
     if (tiles.width != out.width || tiles.height != out.height)
       tiles = {out.width, out.height, make_scratch(context_, static_cast<size_t>(count) * kTileBytes)};
@@ -275,7 +275,7 @@ class Canny final : public Tunable {
 
   std::shared_ptr<Context> context_;
   Kernel thin_, join_, finish_;
-  std::array<Tiles, 2> tiles_;  // For each field
+  std::array<Tiles, 3> tiles_;  // For whole frames, and for each field
 };
 
 }  // namespace

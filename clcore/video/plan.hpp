@@ -40,7 +40,7 @@ struct ClampStep {
 struct CallStep {
   std::string function;
   std::vector<double> constants = {};
-  bool keeps_unit_range = false;  // If the second and third inputs lie from 0 to 1, so do all outputs
+  bool keeps_unit_range = false;  // Its outputs lie from 0 to 1 if its inputs do, a hue aside
 };
 
 // Replaces each of the three colours' codes with its entry.

@@ -210,7 +210,8 @@ Rows streams() {
 
 // The usual case, and the elements' largest programs.
 Rows first_frames() {
-  Rows rows{{"NV12", {to("RGBA")}}, {"NV12", {median(3)}}, {"NV12", {median(7)}}, {"GRAY8", {sobel("canny")}}, {"RGB", {sobel("canny")}}, {"NV12", {tensor()}}};
+  Rows rows{{"NV12", {to("RGBA")}},      {"NV12", {median(3)}},     {"NV12", {median(7)}},
+            {"GRAY8", {sobel("canny")}}, {"RGB", {sobel("canny")}}, {"NV12", {tensor()}}};
   for (Row &row : rows) row.first_frame = row.plain_memory = true;
   return rows;
 }

@@ -218,5 +218,13 @@ TEST_F(Interlacing, BottomFieldHasItsLastChromaRow) {
   }
 }
 
+// These formats get no such row, and the bottom field must do without.
+TEST_F(Interlacing, NothingIsWrittenForAMissingChromaRow) {
+  // Each field is flat, so a median changes nothing.
+  const Picture input = rounded(red_and_blue(interlaced({"P010_10LE", 4096, 10})));
+  for (const int radius : {1, 2, 4})
+    EXPECT_TRUE(is_exact(run(MedianOptions{radius}.launch(), input, input.video), input)) << radius;
+}
+
 }  // namespace
 }  // namespace pixels

@@ -19,7 +19,7 @@ endforeach
 
 gpu_schedule_env = test_env
 gpu_schedule_env.set('GST_CL_SCHEDULE', 'gpu')
-test('pixels-gpu-schedule-large', pixels_test, args: '--gtest_filter=*.LargeFrames/*:Median.Joins*', env: gpu_schedule_env,
+test('pixels-gpu-schedule-large', pixels_test, args: '--gtest_filter=*.LargeFrames/*:Median.Joins*:Interlacing.Nothing*', env: gpu_schedule_env,
   kwargs: pixel_test_options)
 gpu_small_env = gpu_schedule_env
 gpu_small_env.set('CLVIDEO_TEST_SWEEP', 'small')
