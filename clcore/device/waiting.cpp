@@ -43,11 +43,7 @@ cl_int poll(const Events &events, Pace &pace) {
 }
 
 cl_int block_on(const Events &events) {
-  // A CPU device has a thread on our processor. Giving way to it, in place of sleeping, saves being woken: 10 µs a
-  // frame.
-  constexpr int kMostYields = 32;
-  for (int yields = 0; yields < kMostYields && !events.empty() && status_of(events.back()) > CL_COMPLETE; yields++)
-    std::this_thread::yield();
+  // Yielding first would save being woken, 10 µs a frame, but beside a busy thread each yield loses a time slice.
   cl_int failure = CL_COMPLETE;
   // The latest comes first, so that one sleep serves for all.
   for (auto event = events.rbegin(); event != events.rend(); ++event)
