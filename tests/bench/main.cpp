@@ -138,7 +138,10 @@ void run_rows(const Options &options, const Words &words, const Output &output, 
   progress.enter("", "");
   const Process process(options, output, progress, crashes);
   if (!std::exchange(progress.started, true)) {
-    const Facts facts = describe_machine(process.device);
+    Facts facts = describe_machine(process.device);
+    facts.emplace_back("Picture", options.has("--picture")
+                                      ? std::filesystem::path(options.text("--picture")).stem().string()
+                                      : "generated");
     for (const auto &[name, value] : facts) std::cout << name << ": " << value << '\n';
     output.write(console_heading(), file_heading(facts));
   }

@@ -27,11 +27,12 @@ constexpr const char *kMethod = R"(
 ## Method
 
     meson test -C build --benchmark -v                          # the headline rows
-    build/tests/bench/clvideo-bench --device cpu --save cpu.tsv
-    build/tests/bench/clvideo-bench --device gpu --save gpu.tsv
+    build/tests/bench/clvideo-bench --device cpu --picture Wood.jpg --save cpu.tsv
+    build/tests/bench/clvideo-bench --device gpu --picture Wood.jpg --save gpu.tsv
     build/tests/bench/clvideo-bench --report cpu.tsv gpu.tsv --into docs
 
-`--help` lists the options that choose rows, and that change their size, content, memory or interface.
+`--help` lists the options that choose rows, and that change their size, content, memory or interface. `Wood.jpg` is a
+photograph by Jean-François Fortin Tam, from Debian's `mate-backgrounds`. Canny's time depends on the picture.
 
 This plugin, the ceiling and each peer take turns for five short rounds, after a warm-up; a very slow peer gets fewer.
 A time is the median of the rounds. Processor time is the mean over them, for all the threads of the process. Machines
