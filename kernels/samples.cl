@@ -6,6 +6,7 @@
 #define AS_UINT PASTE(as_uint, LANES)
 #define WIDENED AS_UINT
 #define CONVERT_LANES(scalar, value) CONVERT_TO(PASTE(scalar, LANES), value)
+#define TO_BYTES PASTE(PASTE(convert_uchar, LANES), _sat_rte)
 
 typedef float number;
 
@@ -55,18 +56,17 @@ INLINE vf looked_up(const Extras extras, const vu codes) { LANE_BY_LANE(codes, a
 INLINE vu to_codes(const vf value, const uint mask) { return AS_UINT(value + 0x1p23f) & mask; }
 
 // The same where float error would tip all the true ties one way: a first rounding makes near ties exact again.
-INLINE vu share_to_codes(const vf value, const float gain, const uint most) {
+INLINE vu near_ties_to_codes(const vf value, const uint most) {
   const float coarse = MIN(most + 1, 4096u) * 16.0f;
-  return AS_UINT((value * gain + coarse) + (0x1p23f - coarse)) & most;
+  return AS_UINT((value + coarse) + (0x1p23f - coarse)) & most;
 }
 
 // Saturates at the ends where `value` may be too `low` or too `high`. A GPU has one instruction for a byte.
 INLINE vu rounded(const vf value, const uint most, const bool low, const bool high, const bool inexact) {
   if (!SIMD && most == 255 && (low || high || !inexact))
-    return CONVERT_LANES(uint,
-                         PASTE(PASTE(convert_uchar, LANES), _sat_rte)(inexact ? value + 4096.0f - 4096.0f : value));
+    return CONVERT_LANES(uint, TO_BYTES(inexact ? value + 4096.0f - 4096.0f : value));
   const vf above = low ? at_least(value, 0.0f) : value, limited = high ? at_most(above, (float)most) : above;
-  return inexact ? share_to_codes(limited, 1.0f, most) : to_codes(limited, most);
+  return inexact ? near_ties_to_codes(limited, most) : to_codes(limited, most);
 }
 
 #if HALF_FLOATS

@@ -86,8 +86,7 @@ Rows Kernel::sure_rows(const Frame &in) const {
 
 void Kernel::launch(Batch &batch, const Frame &in, const Frame &out, Rows rows, const Extras &extras) {
   const int block_rows = ceil_div(rows.end - rows.begin, block_.rows);
-  // Starting a work-group costs a CPU as much as converting 400 pixels. These are enough to even out the threads'
-  // loads.
+  // A work-group for each row costs a CPU 10 µs a frame. These are enough to even out the threads' loads.
   constexpr int kGroupsForEachUnit = 4;
   if (context_->schedule.simd)
     return launch_groups(batch, in, out, rows, extras, 1, std::min(block_rows, kGroupsForEachUnit * units_));

@@ -84,7 +84,7 @@ std::string Source::access_type(int unit_bytes, int units) {
 }
 
 std::string Source::text() const {
-  std::string text = cat(definitions_, kernels::lanes, kernels::frame);
+  std::string text = cat(definitions_, kernels::lanes, kernels::frame, kernels::access);
   for (const std::string &type : access_types_) text += cat("DEFINE_ACCESS(", type, ")\n");
   return text + pieces_;
 }

@@ -53,7 +53,7 @@ class Source {
   const Schedule schedule;
   const int sample_bytes;
   int lanes, step, rows;  // A block is `step` by `rows` pixels. Only v210 leaves some lanes unused.
-  // What each plane's rows must be aligned to for a block to be sure.
+  // What each plane's rows must be aligned to for a GPU's blocks to be sure.
   std::array<int, kMostPlanes> input_alignment{1, 1, 1, 1}, output_alignment{1, 1, 1, 1};
 
   bool has_sure_kernel = !schedule.simd;  // As DEFINE_KERNELS has it

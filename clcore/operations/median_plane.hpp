@@ -41,7 +41,7 @@ class PlaneMedian {
  public:
   virtual ~PlaneMedian() = default;
 
-  // As in Operation, but `rows` may begin at any multiple of 8.
+  // As in Operation. `rows` must lie inside the plane.
   virtual void enqueue(Batch &batch, const Frame &in, const Frame &out, Rows rows) = 0;
 };
 

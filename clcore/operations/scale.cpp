@@ -30,8 +30,13 @@ ScaleTable::Shape shape_of(const Source &source, const Format &in, ScaleMethod m
   // A turn's spare taps have the weight 0, which would make NaN of an infinity.
   const int in_turn =
       schedule.simd || in.is_float() ? 1 : std::min(taps, in.planes[0].row_bytes(source.step) > 8 ? 2 : 4);
-  return {source.lanes, source.step,          source.rows, schedule.simd ? taps : 1,
-          in_turn,      schedule.group_width, 0,           schedule.wide_vectors};
+  return {.lanes = source.lanes,
+          .step = source.step,
+          .rows = source.rows,
+          .taps_at_a_time = schedule.simd ? taps : 1,
+          .taps_in_turn = in_turn,
+          .bundle = schedule.group_width,
+          .has_windows = schedule.wide_vectors};
 }
 
 class Composer {
@@ -217,8 +222,8 @@ class Scale final : public Operation {
 
   // A GPU keeps a strip's lines in local memory, unless even one block's would not fit.
   LocalLines place_lines() {
-    constexpr int kLongestLine = 1024,
-                  kLeastLocalFloats = 7 << 10;  // OpenCL promises 32 KiB, and a compiler may take some.
+    constexpr int kLongestLine = 1024;
+    constexpr int kLeastLocalFloats = 7 << 10;  // OpenCL promises 32 KiB, and a compiler may take some.
     const int line_size = std::min(kLongestLine, kLeastLocalFloats / std::max(slots_, 1) / 32 * 32);
     const double step = static_cast<double>(settings_.crop.x.size) / settings_.picture.x.size;
     // Chroma's taps reach twice as far. Both ends are rounded to whole blocks, and the last tap to a whole turn.

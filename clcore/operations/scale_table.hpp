@@ -20,9 +20,11 @@ class ScaleTable {
  public:
   struct Shape {
     int lanes, step, rows;
-    int taps_at_a_time, taps_in_turn, bundle;
-    int strip_width;  // In pixels of the output, a multiple of `step`
+    int taps_at_a_time;  // In one vector
+    int taps_in_turn;    // Such vectors in one turn of a loop
+    int bundle;          // Blocks whose entries alternate
     bool has_windows;
+    int strip_width = 0;  // In pixels of the output, a multiple of `step`
   };
 
   explicit ScaleTable(Shape shape);
