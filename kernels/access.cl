@@ -36,6 +36,13 @@ INLINE bool is_readable(const Plane plane, const int y, const long at, const int
   return start >= MIN(last_row, 0L) && start + size <= MAX(last_row, 0L) + plane.row_bytes;
 }
 
+OUT_OF_LINE void write_bytes(global uchar *to, const uchar *from, const int count) {
+  int done = 0;
+  for (; done + 8 <= count; done += 8) vstore8(vload8(0, from + done), 0, to + done);
+#pragma unroll 1
+  for (; done < count; done++) to[done] = from[done];
+}
+
 #define DEFINE_ACCESS(T)                                                                                   \
   DEFINE_TYPES(T)                                                                                          \
                                                                                                            \
@@ -61,7 +68,7 @@ INLINE bool is_readable(const Plane plane, const int y, const long at, const int
       ((global T##_aligned *)address)->value = value;                                                      \
     } else {                                                                                               \
       const T##_in_parts copy = {value};                                                                   \
-      _Pragma("unroll 1") for (int i = 0; i < room; i++) address[i] = copy.bytes[i];                       \
+      write_bytes(address, copy.bytes, room);                                                              \
     }                                                                                                      \
   }
 #else

@@ -18,9 +18,9 @@ OUT_OF_LINE void do_rows(const Arguments *arguments, const int first, const int 
 
 // A work-item takes an equal share of the rows of blocks.
 INLINE void do_blocks(const Arguments *all, const int4 rows, const bool all_sure) {
-  const int share = ((rows.s1 - rows.s0 - 1) / ((int)get_global_size(1) * ROWS) + 1) * ROWS;
-  const int first = rows.s0 + (int)get_global_id(1) * share;
-  do_rows(all, first, MIN(first + share, rows.s1), rows.s23);
+  const uint turns = (rows.s1 - rows.s0 - 1) / ROWS + 1, shares = get_global_size(1), share = get_global_id(1);
+  const int first = rows.s0 + turns * share / shares * ROWS, end = rows.s0 + turns * (share + 1) / shares * ROWS;
+  do_rows(all, first, MIN(end, rows.s1), rows.s23);
 }
 #else
 // A work-item takes one block.

@@ -86,10 +86,13 @@ Rows Kernel::sure_rows(const Frame &in) const {
 
 void Kernel::launch(Batch &batch, const Frame &in, const Frame &out, Rows rows, const Extras &extras) {
   const int block_rows = ceil_div(rows.end - rows.begin, block_.rows);
-  // A work-group for each row costs a CPU 10 µs a frame. These are enough to even out the threads' loads.
-  constexpr int kGroupsForEachUnit = 4;
-  if (context_->schedule.simd)
-    return launch_groups(batch, in, out, rows, extras, 1, std::min(block_rows, kGroupsForEachUnit * units_));
+  if (context_->schedule.simd) {
+    // A work-group for each row costs a CPU 10 µs a frame. These are enough to even out the threads' loads.
+    constexpr int kGroupsForEachUnit = 32, kPixelsWorthAGroup = 16 << 10;
+    const int worthwhile = ceil_div(rows.end - rows.begin, ceil_div(kPixelsWorthAGroup, out.width));
+    return launch_groups(batch, in, out, rows, extras, 1,
+                         std::min({block_rows, worthwhile, kGroupsForEachUnit * units_}));
+  }
   const int width = std::min(context_->schedule.group_width, group_size_), height = group_size_ / width;
   const size_t across = round_up(ceil_div(out.width, block_.lanes), width), down = round_up(block_rows, height);
   enqueue(batch, in, out, rows, extras, {across, down}, {static_cast<size_t>(width), static_cast<size_t>(height)});

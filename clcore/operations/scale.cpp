@@ -258,7 +258,7 @@ class Scale final : public Operation {
     if (local_lines_.bytes > 0) return {make_table(context_, table.bytes()), nullptr, strips, out.height};
 
     constexpr size_t kMostLineBytes = size_t{64} << 20;
-    constexpr int kGroupsForEachUnit = 8;
+    constexpr int kGroupsForEachUnit = 16;
     const size_t row_bytes = sizeof(float) * table.line_size() * slots_ * strips;
     const int down = static_cast<int>(std::clamp<size_t>(
         kMostLineBytes / row_bytes, 1, std::min(kGroupsForEachUnit * compute_units(*context_), out.height)));
