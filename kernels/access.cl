@@ -120,7 +120,7 @@ INLINE void read_words(uint *words, const int count, const Plane plane, const in
   }                                                                                                                   \
                                                                                                                       \
   INLINE void store_##T(const Plane plane, const int y, const long at, const bool sure, const T value) {              \
-    if (y >= plane.rows) return;                                                                                      \
+    if (!(sure && SURE_OF_ROWS) && y >= plane.rows) return;                                                           \
     global uchar *const address = row_of(plane, y) + at;                                                              \
     const int room = MIN(plane.row_bytes - (int)at, (int)sizeof(T));                                                  \
     T##_in_parts copy = {.four_words = 0};                                                                            \

@@ -48,6 +48,13 @@ bool is_in_pieces(const Frame &frame, const std::array<int, kMostPlanes> &piece_
   return true;
 }
 
+// A field's chroma may be a row short.
+bool has_whole_rows(const Frame &frame, int block_rows) {
+  for (size_t p = 0; p < frame.planes.size(); p++)
+    if (frame.planes[p].rows < frame.format->planes[p].rows(round_up(frame.height, block_rows))) return false;
+  return true;
+}
+
 }  // namespace
 
 Kernel::Kernel(std::shared_ptr<Context> context, const Source &source, int reach)
@@ -55,6 +62,7 @@ Kernel::Kernel(std::shared_ptr<Context> context, const Source &source, int reach
       block_{source.step, source.rows},
       input_alignment_(source.input_alignment),
       output_alignment_(source.output_alignment),
+      is_sure_of_rows_(source.is_sure_of_rows()),
       reach_(reach),
       units_(compute_units(*context_)),
       group_size_(source.schedule.group_width * source.schedule.group_height) {
@@ -70,8 +78,8 @@ Kernel::Kernel(std::shared_ptr<Context> context, const Source &source, int reach
 }
 
 bool Kernel::is_all_sure(const Frame &in, const Frame &out) const {
-  return sure_ && in.width % block_.lanes == 0 && out.width % block_.lanes == 0 && is_in_pieces(in, input_alignment_) &&
-         is_in_pieces(out, output_alignment_);
+  return sure_ && (!is_sure_of_rows_ || has_whole_rows(out, block_.rows)) && in.width % block_.lanes == 0 &&
+         out.width % block_.lanes == 0 && is_in_pieces(in, input_alignment_) && is_in_pieces(out, output_alignment_);
 }
 
 Rows Kernel::sure_rows(const Frame &in) const {

@@ -49,6 +49,7 @@ class Kernel {
   std::shared_ptr<cl::Kernel> guarded_, sure_;  // The second may be null
   Tile block_;
   std::array<int, kMostPlanes> input_alignment_, output_alignment_;
+  bool is_sure_of_rows_;
   int reach_, units_, group_size_;
 };
 

@@ -25,7 +25,7 @@ struct Schedule {
   int group_width, group_height;
   Tile convert, sobel, sobel_in_colour, scale;
   Tile thinning;              // Of Canny, with at least 8 lanes, and 2, 4 or 8 rows
-  Tile convert_large_pixels;  // Of 12 bytes or more
+  Tile convert_large_pixels;  // Of 12 bytes or more in, or 6 or more out
   NetworkSchedule median[3];  // For radius 1, 2 and 3
   int slice_lanes;
   // The share of a median's comparators that are done by additions, where min and max have half the adder's rate.
@@ -64,7 +64,7 @@ inline constexpr Schedule kGpuSchedule{.simd = false,
                                        .sobel_in_colour = {8, 4},
                                        .scale = {4, 1},
                                        .thinning = {8, 2},
-                                       .convert_large_pixels = {2, 1},
+                                       .convert_large_pixels = {2, 2},
                                        .median = {{{8, 8}}, {{2, 8}, 12}, {{}, 32}},
                                        .slice_lanes = 1};
 

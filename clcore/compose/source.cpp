@@ -48,6 +48,7 @@ Source::Source(const Schedule &schedule, Tile tile, std::initializer_list<const 
   define("LANES", lanes);
   define("STEP", step);
   define("ROWS", rows);
+  define("SURE_OF_ROWS", is_sure_of_rows());
   define("LANE_NUMBERS", literal("vm", numbers));
   define("SIMD", schedule.simd);
   define("ALIGNMENT", schedule.alignment());

@@ -30,6 +30,8 @@ class Source {
   // With kernels/samples.cl, in which a `vf` is floats, or with kernels/fixed.cl where that is allowed and faster.
   static Source for_numbers(const Schedule &schedule, Tile tile, std::initializer_list<const Format *> formats,
                             bool fit_16_bits = false);
+  // Frames are whole low blocks so often that a GPU's sure ones need not test for the last row.
+  [[nodiscard]] bool is_sure_of_rows() const { return rows <= 2; }
   [[nodiscard]] bool is_fixed_point() const { return sample_bytes == 2; }
 
   template <class Value>
