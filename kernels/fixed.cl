@@ -10,13 +10,25 @@ INLINE vf at_least(const vf value, const vf low) { return MAX(value, low); }
 INLINE vf at_most(const vf value, const vf high) { return MIN(value, high); }
 INLINE vf absolute(const vf value) { return MAX(value, -value); }
 
+// It is one instruction, which LLVM fails to find once it knows anything about the operands.
+#if defined(__AVX512BW__)
+#define REGISTER short_32
+#define HIGH_PRODUCT __builtin_ia32_pmulhw512
+#elif defined(__AVX2__)
+#define REGISTER short16
+#define HIGH_PRODUCT __builtin_ia32_pmulhw256
+#endif
+
 // value times factor / 65536, rounded down.
 INLINE vf high_product(const vf value, const vf factor) {
-  // It is one instruction, which LLVM fails to find once it knows anything about the operands.
-#if defined(__AVX512BW__)
-  return __builtin_ia32_pmulhw512(value, factor);
-#elif defined(__AVX2__)
-  return (vf)(__builtin_ia32_pmulhw256(value.lo, factor.lo), __builtin_ia32_pmulhw256(value.hi, factor.hi));
+#ifdef REGISTER
+  union {
+    vf whole;
+    REGISTER parts[sizeof(vf) / sizeof(REGISTER)];
+  } a = {value}, b = {factor};
+#pragma unroll
+  for (int i = 0; i < sizeof(vf) / sizeof(REGISTER); i++) a.parts[i] = HIGH_PRODUCT(a.parts[i], b.parts[i]);
+  return a.whole;
 #else
   return CONVERT(vf, (CONVERT(wide_int, value) * CONVERT(wide_int, factor)) >> 16);
 #endif

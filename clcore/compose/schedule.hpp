@@ -31,6 +31,8 @@ struct Schedule {
   // The share of a median's comparators that are done by additions, where min and max have half the adder's rate.
   // The device must keep denormals.
   int added_comparators_percent = 0;
+  // A conversion in fixed point takes so many vectors side by side, which fills the registers with chroma too.
+  int fixed_point_vectors = 1;
 
   [[nodiscard]] constexpr int alignment() const { return simd ? 1 : 16; }
 };
@@ -40,8 +42,8 @@ inline constexpr Schedule kCpuSchedule{.simd = true,
                                        .group_width = 1,
                                        .group_height = 1,
                                        .convert = {16, 1},
-                                       .sobel = {16, 4},
-                                       .sobel_in_colour = {16, 4},
+                                       .sobel = {16, 6},
+                                       .sobel_in_colour = {16, 6},
                                        .scale = {16, 1},
                                        .thinning = {16, 4},
                                        .convert_large_pixels = {16, 1},
@@ -51,6 +53,7 @@ inline constexpr Schedule kCpuSchedule{.simd = true,
 inline constexpr Schedule kPoclSchedule = [] {
   Schedule schedule = kCpuSchedule;
   schedule.wide_vectors = true;
+  schedule.fixed_point_vectors = 2;
   for (NetworkSchedule &network : schedule.median) network.tile.lanes = 64;
   return schedule;
 }();

@@ -158,8 +158,10 @@ Tile tile_for(const Schedule &schedule, const Encoding &in, const Format &out) {
 
 Source compose(const Schedule &schedule, const Encoding &in, const Encoding &out, const Plan &plan,
                ChromaFilter filter) {
-  Source source = Source::for_numbers(schedule, tile_for(schedule, in, *out.format), {in.format, out.format},
-                                      fixed_point::can_convert(*in.format, plan, *out.format));
+  const bool fits_16_bits = fixed_point::can_convert(*in.format, plan, *out.format);
+  Tile tile = tile_for(schedule, in, *out.format);
+  if (fits_16_bits) tile.lanes *= schedule.fixed_point_vectors;
+  Source source = Source::for_numbers(schedule, tile, {in.format, out.format}, fits_16_bits);
   if (plan.has_calls()) source.append(kernels::colour);
   Composer(source, in, out, plan, filter).compose();
   source.append(kernels::blocks);
