@@ -24,9 +24,10 @@ struct Schedule {
   bool wide_vectors;
   int group_width, group_height;
   Tile convert, sobel, sobel_in_colour, scale;
-  Tile thinning;              // Of Canny, with at least 8 lanes, and 2, 4 or 8 rows
-  Tile convert_large_pixels;  // Of 12 bytes or more in, or 6 or more out
-  NetworkSchedule median[3];  // For radius 1, 2 and 3
+  Tile thinning;                // Of Canny, with at least 8 lanes, and 2, 4 or 8 rows
+  Tile convert_to_deep_pixels;  // Of 6 bytes or more
+  Tile convert_large_pixels;    // Of 12 bytes or more, on either side
+  NetworkSchedule median[3];    // For radius 1, 2 and 3
   int slice_lanes;
   // The share of a median's comparators that are done by additions, where min and max have half the adder's rate.
   // The device must keep denormals.
@@ -46,6 +47,7 @@ inline constexpr Schedule kCpuSchedule{.simd = true,
                                        .sobel_in_colour = {16, 6},
                                        .scale = {16, 1},
                                        .thinning = {16, 4},
+                                       .convert_to_deep_pixels = {16, 1},
                                        .convert_large_pixels = {16, 1},
                                        .median = {{{16, 4}}, {{16, 4}}, {{16, 2}}},
                                        .slice_lanes = 16};
@@ -67,7 +69,8 @@ inline constexpr Schedule kGpuSchedule{.simd = false,
                                        .sobel_in_colour = {8, 4},
                                        .scale = {4, 1},
                                        .thinning = {8, 2},
-                                       .convert_large_pixels = {2, 2},
+                                       .convert_to_deep_pixels = {2, 2},
+                                       .convert_large_pixels = {2, 1},
                                        .median = {{{8, 8}}, {{2, 8}, 12}, {{}, 32}},
                                        .slice_lanes = 1};
 

@@ -149,11 +149,11 @@ class Composer {
 };
 
 Tile tile_for(const Schedule &schedule, const Encoding &in, const Format &out) {
+  // Chroma that lies between pixels takes a sample from each side, which is too many for the smaller tiles.
+  if (out.is_subsampled() || (in.format->is_subsampled() && !in.cosited_x)) return schedule.convert;
   const auto pixel_bytes = [](const Format &format) { return format.planes[0].group_bytes / format.group_pixels(); };
-  const bool large = pixel_bytes(*in.format) >= 12 || pixel_bytes(out) >= 6;
-  // Chroma that lies between pixels takes a sample from each side, which is too many for the smaller tile.
-  const bool has_room = !out.is_subsampled() && (!in.format->is_subsampled() || in.cosited_x);
-  return large && has_room ? schedule.convert_large_pixels : schedule.convert;
+  if (std::max(pixel_bytes(*in.format), pixel_bytes(out)) >= 12) return schedule.convert_large_pixels;
+  return pixel_bytes(out) >= 6 ? schedule.convert_to_deep_pixels : schedule.convert;
 }
 
 Source compose(const Schedule &schedule, const Encoding &in, const Encoding &out, const Plan &plan,
