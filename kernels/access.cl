@@ -36,11 +36,22 @@ INLINE bool is_readable(const Plane plane, const int y, const long at, const int
   return start >= MIN(last_row, 0L) && start + size <= MAX(last_row, 0L) + plane.row_bytes;
 }
 
+typedef struct {
+  uchar bytes[16];
+} Sixteen;
+
 OUT_OF_LINE void write_bytes(global uchar *to, const uchar *from, const int count) {
-  int done = 0;
-  for (; done + 8 <= count; done += 8) vstore8(vload8(0, from + done), 0, to + done);
+  if (count >= 16) {
+// The last sixteen may overlap the others.
 #pragma unroll 1
-  for (; done < count; done++) to[done] = from[done];
+    for (int done = 0; done < count; done += 16) {
+      const int at = MIN(done, count - 16);
+      *(global Sixteen *)(to + at) = *(const Sixteen *)(from + at);
+    }
+    return;
+  }
+#pragma unroll 1
+  for (int i = 0; i < count; i++) to[i] = from[i];
 }
 
 #define DEFINE_ACCESS(T)                                                                                   \
