@@ -108,6 +108,12 @@ TEST_F(KnownValues, FloatRgbIsClampedOnlyOnItsWayToAnotherKind) {
   EXPECT_EQ(converted(tagged("RGB_F32LE"), {-0.5, 2, 0.25}, tagged("RGBP_F32LE")), (Row{-0.5, 2, 0.25}));
 }
 
+TEST_F(KnownValues, HueSurvivesBetweenHlsAndHsvNextToGrey) {
+  EXPECT_NEAR(converted(tagged("HLS_F32LE"), {77, 0.5, 0x1p-20}, tagged("HSV_F32LE"))[0], 77, 0.036);
+  EXPECT_NEAR(converted(tagged("HSV_F32LE"), {77, 0x1p-20, 0.5}, tagged("HLS_F32LE"))[0], 77, 0.036);
+  EXPECT_EQ(converted(tagged("HLS_F32LE"), {77, 0.5, 0}, tagged("HSV_F32LE")), (Row{0, 0, 0.5}));
+}
+
 class NonFinite : public testing::TestWithParam<Case> {};
 
 TEST_P(NonFinite, SpoilsOnlyItsNeighbourhood) {
