@@ -27,12 +27,13 @@ constexpr const char *kMethod = R"(
 ## Method
 
     meson test -C build --benchmark -v                          # the headline rows
-    build/tests/bench/clvideo-bench --device cpu --picture Wood.jpg --save cpu.tsv
-    build/tests/bench/clvideo-bench --device gpu --picture Wood.jpg --save gpu.tsv
+    build/tests/bench/clvideo-bench --device cpu --picture Wood.ppm --save cpu.tsv
+    build/tests/bench/clvideo-bench --device gpu --picture Wood.ppm --save gpu.tsv
     build/tests/bench/clvideo-bench --report cpu.tsv gpu.tsv --into docs
 
-`--help` lists the options that choose rows, and that change their size, content, memory or interface. `Wood.jpg` is a
-photograph by Jean-François Fortin Tam, from Debian's `mate-backgrounds`. Canny's time depends on the picture.
+`--help` lists the options that choose rows, and that change their size, content, memory or interface. `Wood.ppm` is a
+photograph by Jean-François Fortin Tam, from Debian's `mate-backgrounds`, scaled to 1920×1080. Canny's time, ours and
+the peers', depends on the picture.
 
 This plugin, the ceiling and each peer take turns for five short rounds, after a warm-up; a very slow peer gets fewer.
 A time is the median of the rounds. Processor time is the mean over them, for all the threads of the process. Machines
