@@ -11,7 +11,7 @@ namespace {
 std::vector<Size> test_sizes() {
   std::vector<Size> sizes = {{1, 1}, {2, 1}, {3, 3}, {5, 3}, {17, 9}};
   if (small_frames())
-    sizes.insert(sizes.end(), {{71, 19}, {48, 11}, {24, 6}});
+    sizes.insert(sizes.end(), {{71, 19}, {48, 11}, {24, 8}});
   else
     sizes.insert(sizes.end(), {{203, 43}, {192, 48}});
   return sizes;
