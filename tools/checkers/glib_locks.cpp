@@ -24,3 +24,25 @@ ANNOTATE(g_mutex_lock, first, false, true)
 ANNOTATE(g_mutex_unlock, first, true, false)
 ANNOTATE(g_cond_wait, second, true, true)
 ANNOTATE(g_cond_wait_until, second, true, true)
+
+// GLib's calls to its own locks cannot be intercepted, so a thread pool's hand-over is told by the job's address.
+extern "C" int g_thread_pool_push(void *pool, void *job, void *error) {
+  static const auto next = reinterpret_cast<decltype(&g_thread_pool_push)>(dlsym(RTLD_NEXT, "g_thread_pool_push"));
+  if (__tsan_release) __tsan_release(job);
+  return next(pool, job, error);
+}
+
+using Work = void (*)(void *job, void *data);
+
+extern "C" void *g_thread_pool_new(Work work, void *data, int threads, int exclusive, void *error) {
+  static const auto next = reinterpret_cast<decltype(&g_thread_pool_new)>(dlsym(RTLD_NEXT, "g_thread_pool_new"));
+  struct Call {
+    Work work;
+    void *data;
+  };
+  const Work annotated = [](void *job, void *call) {
+    if (__tsan_acquire) __tsan_acquire(job);
+    static_cast<Call *>(call)->work(job, static_cast<Call *>(call)->data);
+  };
+  return next(annotated, new Call{work, data}, threads, exclusive, error);
+}
