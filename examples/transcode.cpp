@@ -3,6 +3,8 @@
 //
 //   transcode holiday.mkv small.mp4 'clconvertscale ! video/x-raw,width=1280,height=720'
 //   transcode /dev/video0 edges.mp4 'clmedian ! clsobel mode=canny'
+#include <fcntl.h>
+#include <glib/gstdio.h>
 #include <gst/gst.h>
 
 #include <atomic>
@@ -11,6 +13,7 @@
 #include <filesystem>
 #include <stdexcept>
 #include <string>
+#include <system_error>
 
 namespace {
 
@@ -25,6 +28,33 @@ std::string uri_of(const char *input) {
   g_autofree gchar *uri = g_filename_to_uri(fs::absolute(input).c_str(), nullptr, nullptr);
   return uri;
 }
+
+// Where the output is written until it is whole. A run that fails then leaves an older file of that name as it was.
+class Draft {
+ public:
+  explicit Draft(const char *output) : output_(fs::weakly_canonical(fs::absolute(output))), path_(output_) {
+    if (fs::exists(output_) && !fs::is_regular_file(output_)) return;  // Such as /dev/null, which must not be replaced
+    path_ = output_.parent_path() / "transcode-XXXXXX.part";
+    const int file = g_mkstemp_full(path_.data(), O_WRONLY, 0666);
+    if (file < 0) throw std::system_error(errno, std::generic_category(), std::string("cannot write '") + output + "'");
+    g_close(file, nullptr);
+  }
+  Draft(const Draft &) = delete;
+  ~Draft() {
+    if (path_ != output_) g_remove(path_.c_str());
+  }
+
+  [[nodiscard]] const std::string &path() const { return path_; }
+  void publish() const {
+    if (path_ == output_) return;
+    if (fs::exists(output_)) fs::permissions(path_, fs::status(output_).permissions());
+    fs::rename(path_, output_);
+  }
+
+ private:
+  fs::path output_;
+  std::string path_;
+};
 
 void set_property(GstElement *pipeline, const char *name, const std::string &value) {
   gst_child_proxy_set(GST_CHILD_PROXY(pipeline), name, value.c_str(), nullptr);
@@ -66,22 +96,28 @@ GstMessage *play(GstElement *pipeline, GstElement *progress_from) {
 }
 
 void transcode(const char *input, const char *output, const std::string &filters) {
-  if (fs::exists(output) && fs::exists(input) && fs::equivalent(input, output))
+  const std::string uri = uri_of(input);
+  g_autofree gchar *input_file = g_filename_from_uri(uri.c_str(), nullptr, nullptr);
+  if (std::error_code missing; input_file && fs::equivalent(input_file, output, missing))
     throw std::runtime_error("the output would overwrite it");
+  const Draft draft(output);
 
   // videoconvert passes frames through, unless they are in a format that the filters lack, such as DV's 4:1:1.
-  // H.264 wants an even size, and x264 at least 16 pixels. videoflip turns a phone's video upright.
+  // H.264 wants each frame or field to have an even size, and x264 at least 16 pixels.
+  // videoflip turns a phone's video upright.
   const std::string description =
       "uridecodebin name=source caps=video/x-raw(ANY) expose-all-streams=false ! queue ! videoconvert ! " + filters +
-      " ! clconvertscale name=last ! video/x-raw,format=I420,width=[16,16384,2],height=[16,16384,2]"
+      " ! clconvertscale name=last ! video/x-raw,format=I420,width=[16,16384,2],height=[16,16384,2],"
+      "interlace-mode=progressive; video/x-raw,format=I420,width=[16,16384,4],height=[16,16384,4],"
+      "interlace-mode={interleaved,mixed}"
       " ! videoflip video-direction=auto ! queue ! x264enc speed-preset=veryfast pass=qual quantizer=23 bitrate=50000"
       " ! mp4mux ! filesink name=sink async=false";  // Waiting to preroll, it can miss a live start and never end.
   g_autoptr(GError) error = nullptr;
   g_autoptr(GstElement) pipeline =
       gst_parse_launch_full(description.c_str(), nullptr, GST_PARSE_FLAG_FATAL_ERRORS, &error);
   if (error) throw std::runtime_error(error->message);
-  set_property(pipeline, "source::uri", uri_of(input));
-  set_property(pipeline, "sink::location", output);
+  set_property(pipeline, "source::uri", uri);
+  set_property(pipeline, "sink::location", draft.path());
   g_autoptr(GstElement) last = gst_bin_get_by_name(GST_BIN(pipeline), "last");
   count_frames(last);
 
@@ -93,11 +129,11 @@ void transcode(const char *input, const char *output, const std::string &filters
   gst_element_set_state(pipeline, GST_STATE_NULL);
 
   if (GST_MESSAGE_TYPE(ending) == GST_MESSAGE_ERROR) gst_message_parse_error(ending, &error, nullptr);
-  if (frames == 0 && fs::is_regular_file(output) && (!error || fs::is_empty(output))) fs::remove(output);
   if (g_error_matches(error, GST_CORE_ERROR, GST_CORE_ERROR_MISSING_PLUGIN))
     throw std::runtime_error("it has no video that the installed GStreamer plugins can decode");
   if (error) throw std::runtime_error(error->message);
   if (frames == 0) throw std::runtime_error("it has no video frames");
+  draft.publish();
   std::printf(
       "Speed:  %d frames in %.2f s, %.1f a second, with start-up, decoding and encoding\nDevice: %s\nResult: %s\n",
       frames.load(), seconds, frames / seconds, device, output);
@@ -111,7 +147,10 @@ int main(int argc, char **argv) {
     std::fprintf(stderr, "usage: transcode FILE|URI|CAMERA OUTPUT.mp4 [FILTERS]\n");
     return 2;
   }
-  std::signal(SIGINT, [](int) { interrupted = true; });
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = true; });
+  // GStreamer's GIF demuxer never reaches the end of its file. Without it a GIF is an error, not a hang.
+  if (g_autoptr(GstElementFactory) gif = gst_element_factory_find("avdemux_gif"))
+    gst_plugin_feature_set_rank(GST_PLUGIN_FEATURE(gif), GST_RANK_NONE);
   try {
     transcode(argv[1], argv[2], argc == 4 ? argv[3] : "clmedian");
   } catch (const std::exception &error) {

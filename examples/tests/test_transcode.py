@@ -45,8 +45,40 @@ class Transcode(ExampleTest):
     def test_the_input_is_never_overwritten(self) -> None:
         video = self.make_video("in.mkv", "red")
         before = video.read_bytes()
-        self.run_program(TRANSCODE, video, "./in.mkv", status=1)
-        self.assertEqual(video.read_bytes(), before)
+        Path("link.mkv").symlink_to(video)
+        for name in ("./in.mkv", "link.mkv", video.resolve().as_uri()):
+            self.assertIn("overwrite", self.run_program(TRANSCODE, name, "in.mkv", status=1).stderr)
+            self.assertEqual(video.read_bytes(), before)
+
+    def test_a_failed_run_leaves_an_older_output_as_it_was(self) -> None:
+        video = self.make_video("in.mkv", "red")
+        Path("out.mp4").write_text("older")
+        for name, filters in (("missing.mp4", "clmedian"), ("in.mkv", "identity error-after=4")):
+            self.run_program(TRANSCODE, name, "out.mp4", filters, status=1)
+            self.assertEqual(Path("out.mp4").read_text(), "older")
+            self.assertCountEqual(Path().iterdir(), [video, Path("out.mp4")])
+
+    def test_a_whole_output_replaces_an_older_one_through_a_link_and_keeps_its_mode(self) -> None:
+        Path("older.mp4").touch(0o600)
+        Path("out.mp4").symlink_to("older.mp4")
+        self.run_program(TRANSCODE, self.make_video("in.mkv", "red"), "out.mp4")
+        self.assertEqual(len(self.read_luma("older.mp4")), FRAMES)
+        self.assertEqual(Path("older.mp4").stat().st_mode & 0o777, 0o600)
+
+    def test_ntsc_with_486_interlaced_rows_plays(self) -> None:
+        self.launch(f"videotestsrc num-buffers={FRAMES} pattern=white ! video/x-raw,format=UYVY,width=720,height=486,"
+                    "interlace-mode=interleaved ! matroskamux ! filesink location=in.mkv")
+        self.run_program(TRANSCODE, "in.mkv", "out.mp4")
+        luma = self.read_luma("out.mp4")
+        self.assertEqual(len(luma), FRAMES)
+        self.assertGreater(luma.min(), 230)
+
+    def test_a_gif_gives_an_error_and_does_not_spin(self) -> None:
+        header = "474946383961 1000 1000 80 00 00 000000 ffffff"
+        frame = "21f904 00 0a00 00 00 2c 0000 0000 0100 0100 00 02 02 4401 00"
+        Path("in.gif").write_bytes(bytes.fromhex(header + frame * 9 + "3b"))
+        self.assertIn("cannot transcode", self.run_program("timeout", "-sKILL", "60", TRANSCODE, "in.gif", "out.mp4",
+                                                           status=1).stderr)
 
     def test_a_live_source_shows_progress_and_ctrl_c_finishes_the_file(self) -> None:
         self.require("testsrcbin")
