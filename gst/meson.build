@@ -1,6 +1,11 @@
 public_include = include_directories('include')
 exports = meson.current_source_dir() / 'exports.map'
 
+# GStreamer links libunwind, which exports the same _Unwind_* functions as libgcc_s. Depending on what the host program
+# loaded first, the shared libstdc++ and this library can each bind to a different one, and any exception then crashes.
+# A private copy of both avoids that. Sanitizers need the shared libstdc++, whose functions they replace.
+private_runtime = get_option('b_sanitize') == 'none' ? ['-static-libstdc++', '-static-libgcc'] : []
+
 clvideo_library = shared_library('gstclvideo-1.0',
   'api.cpp',
   'base_element.cpp',
@@ -24,7 +29,7 @@ clvideo_library = shared_library('gstclvideo-1.0',
   dependencies: [clcore_dep, gst_dep],
   cpp_args: ['-DG_LOG_DOMAIN="clvideo"', cpp.get_supported_arguments('-Wno-deprecated-enum-enum-conversion')],
   gnu_symbol_visibility: 'inlineshidden',
-  link_args: '-Wl,--version-script=' + exports,
+  link_args: ['-Wl,--version-script=' + exports, private_runtime],
   link_depends: exports,
   soversion: 0,
   install: true)
