@@ -2,7 +2,7 @@ if not cpp.has_header('CL/opencl.hpp', dependencies: opencl_dep)
   error('CL/opencl.hpp is missing: install opencl-clhpp-headers')
 endif
 
-clcore_dependencies = [glib_dep, opencl_dep, dependency('threads')]
+clcore_dependencies = [glib_dep, opencl_dep, dependency('threads'), dependency('dl')]
 clcore = static_library('clcore',
   'bands.cpp',
   'compose/access.cpp',
@@ -12,10 +12,12 @@ clcore = static_library('clcore',
   'compose/source.cpp',
   'device/context.cpp',
   'device/devices.cpp',
+  'device/host_guard.cpp',
   'device/host_pages.cpp',
   'device/memory.cpp',
   'device/parallel_copy.cpp',
-  'device/pocl_workers.cpp',
+  'device/pocl.cpp',
+  'device/pocl_stream.cpp',
   'device/waiting.cpp',
   'error.cpp',
   'frame.cpp',

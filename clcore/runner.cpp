@@ -37,7 +37,12 @@ int band_count(size_t bytes_up, size_t bytes_down) {
 }  // namespace
 
 std::shared_ptr<Memory> Runner::import(std::span<const uint8_t> bytes) {
-  if (auto borrowed = Memory::borrow(context_, bytes)) return borrowed;
+  try {
+    if (auto borrowed = driver_refuses_pages_ ? nullptr : Memory::borrow(context_, bytes)) return borrowed;
+  } catch (const cl::Error &) {
+    driver_refuses_pages_ = true;
+    log_line(LogLevel::kSetup, "the driver cannot read the input where it lies, so frames will be copied");
+  }
   // One that no plane of this frame holds yet.
   auto free = std::ranges::find_if(staging_, [](const Staging &staging) { return staging.memory.use_count() == 1; });
   if (free == staging_.end()) free = staging_.emplace(free);
@@ -51,7 +56,8 @@ std::shared_ptr<Memory> Runner::import(std::span<const uint8_t> bytes) {
 }
 
 void Runner::run(Operation &operation, const Frame &in, const Frame &out, bool interlaced, Delivery delivery) {
-  Batch batch;
+  pocl_stream_.note_frame();
+  Batch batch{queues_};
   try {
     submit(batch, operation, in, out, interlaced, delivery == Delivery::kHost);
     const bool borrowed = std::ranges::any_of(in.planes, [](const auto &view) { return view.memory->is_borrowed(); });
@@ -61,8 +67,7 @@ void Runner::run(Operation &operation, const Frame &in, const Frame &out, bool i
   } catch (const std::exception &) {
     context_->current_failure();
     // What was queued still uses memory that the caller is about to let go.
-    for (const cl::CommandQueue *queue : {&context_->uploads, &context_->compute, &context_->downloads})
-      clFinish((*queue)());
+    for (const cl::CommandQueue *queue : {&queues_.uploads, &queues_.compute, &queues_.downloads}) clFinish((*queue)());
     throw;
   }
 }
@@ -98,9 +103,9 @@ void Runner::submit(Batch &batch, Operation &operation, const Frame &in, const F
   for (size_t b = 0; b < bands.size(); b++) {
     staged.finish(staged_marks[b]);
     for (const auto &[memory, range] : bands[b].uploads)
-      if (stale.contains(memory)) memory->upload(range, batch.awaited);
+      if (stale.contains(memory)) memory->upload(queues_, range, batch.awaited);
     std::ranges::copy(batch.awaited, std::back_inserter(batch.commands));  // The result is only as good as its input.
-    if (!stale.empty()) context_->uploads.flush();
+    if (!stale.empty()) queues_.uploads.flush();
     if (interlaced) {
       for (int parity = 0; parity < std::min(2, out.height); parity++) {
         const Frame field = out.field(parity);
@@ -109,14 +114,15 @@ void Runner::submit(Batch &batch, Operation &operation, const Frame &in, const F
     } else {
       operation.enqueue(batch, in, out, bands[b].rows);
     }
-    context_->compute.flush();
+    queues_.compute.flush();
     last_kernel = batch.commands.back();
     if (!download) continue;
-    for (const auto &[memory, range] : bands[b].downloads) memory->download(range, {last_kernel}, batch.commands);
-    context_->downloads.flush();
+    for (const auto &[memory, range] : bands[b].downloads)
+      memory->download(queues_, range, {last_kernel}, batch.commands);
+    queues_.downloads.flush();
   }
   for (Memory *memory : inputs) {
-    memory->used_until(last_kernel);
+    memory->used_until(queues_.compute, last_kernel);
     memory->end_reading();
   }
   for (Memory *memory : outputs) memory->end_writing(batch.commands, download);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "clcore/device/pace.hpp"
+#include "clcore/device/pocl_stream.hpp"
 #include "clcore/operations/operation.hpp"
 
 namespace clcore {
@@ -20,7 +21,8 @@ enum class Delivery {
 // For one thread at a time.
 class Runner {
  public:
-  explicit Runner(std::shared_ptr<Context> context) : context_(std::move(context)) {}
+  explicit Runner(std::shared_ptr<Context> context)
+      : context_(std::move(context)), queues_(context_->new_queues()), pocl_stream_(*context_) {}
 
   // Gives the next run() bytes that are not ours, in place if the device can read them there.
   // They are not touched once that run() has ended; drop the result before them.
@@ -37,6 +39,9 @@ class Runner {
   void submit(Batch &batch, Operation &operation, const Frame &in, const Frame &out, bool interlaced, bool download);
 
   std::shared_ptr<Context> context_;
+  const Queues queues_;
+  PoclStream pocl_stream_;
+  bool driver_refuses_pages_ = false;  // Of this stream's source, so it is not asked again
   std::vector<Staging> staging_;
   Pace pace_;
 };

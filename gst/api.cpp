@@ -63,7 +63,9 @@ GstClContext *gst_cl_context_new_wrapped(cl_context handle, cl_device_id device,
   return or_error(error, [&] {
     const cl::Context context(handle, true);
     for (const cl::Device &member : context.getInfo<CL_CONTEXT_DEVICES>())
-      if (member() == device) return gstcl::wrap_context(std::make_shared<clcore::Context>(context, member)).release();
+      if (member() == device)
+        return gstcl::wrap_context(std::make_shared<clcore::Context>(context, member, clcore::Owner::kApplication))
+            .release();
     throw Error(Error::Kind::kNoDevice, "The OpenCL device does not belong to the cl_context");
   });
 }
@@ -115,8 +117,9 @@ gboolean gst_cl_buffer_get_frame(GstBuffer *buffer, const GstCaps *caps, GstClCo
       found.offset[found.n_planes] = view.offset;
       found.stride[found.n_planes++] = view.stride;
     }
-    found.ready = memory.make_resident()();
-    found.mem = memory.buffer()();
+    const clcore::Memory::Resident resident = memory.make_resident();
+    found.mem = resident.buffer;
+    found.ready = resident.ready;
     *frame = found;
     return TRUE;
   });

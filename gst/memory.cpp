@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "gst/memory.hpp"
 
+#include <cstring>
+
+#include "clcore/device/host_pages.hpp"
 #include "clcore/device/memory.hpp"
 #include "clcore/text.hpp"
 
@@ -58,7 +61,7 @@ GstMemory *copy(GstMemory *memory, gssize offset, gssize size) {
   GstMapInfo info;
   if (!gst_memory_map(memory, &info, GST_MAP_READ)) return nullptr;
   const gsize bytes = rest_or(memory, offset, size);
-  gpointer data = bytes > 0 ? g_memdup2(info.data + offset, bytes) : g_malloc(1);
+  gpointer data = std::memcpy(g_malloc(bytes + clcore::kSpareBytes), info.data + offset, bytes);
   gst_memory_unmap(memory, &info);
   return gst_memory_new_wrapped(GstMemoryFlags{}, data, bytes, 0, bytes, data, g_free);
 }

@@ -1,3 +1,5 @@
+subdir('clvideo-helpers')
+
 public_include = include_directories('include')
 exports = meson.current_source_dir() / 'exports.map'
 
@@ -30,7 +32,7 @@ clvideo_library = shared_library('gstclvideo-1.0',
   cpp_args: ['-DG_LOG_DOMAIN="clvideo"', cpp.get_supported_arguments('-Wno-deprecated-enum-enum-conversion')],
   gnu_symbol_visibility: 'inlineshidden',
   link_args: ['-Wl,--version-script=' + exports, private_runtime],
-  link_depends: exports,
+  link_depends: [exports, clvideo_precompile],
   soversion: 0,
   install: true)
 install_headers('include/gst/clvideo/clvideo.h', subdir: 'gstreamer-1.0/gst/clvideo')

@@ -53,8 +53,10 @@ typedef struct {
     FRAME(in), FRAME(out), { knobs, (SCRATCH uint *)scratch, table } \
   }
 
+// A CPU's kernel may be launched with no rows, just to have it compiled.
 #define DEFINE_KERNEL(name, work, all_sure) \
   kernel void name(KERNEL_PARAMETERS) {     \
+    if (SIMD && rows.s1 == 0) return;       \
     Arguments arguments = ARGUMENTS;        \
     work(&arguments, rows, all_sure);       \
   }

@@ -19,14 +19,14 @@ struct Layout {
   cl_int width, height;
 };
 
-void set_memory(cl::Kernel &kernel, cl_uint index, Memory *memory) {
-  kernel.setArg(index, memory ? memory->buffer() : cl::Buffer());
+void set_memory(Batch &batch, cl::Kernel &kernel, cl_uint index, Memory *memory) {
+  kernel.setArg(index, memory ? memory->buffer(batch) : cl::Buffer());
 }
 
-void set_frame(cl::Kernel &kernel, cl_uint first_index, const Frame &frame) {
+void set_frame(Batch &batch, cl::Kernel &kernel, cl_uint first_index, const Frame &frame) {
   Layout layout{.width = frame.width, .height = frame.height};
   for (size_t p = 0; p < kMostPlanes; p++) {
-    set_memory(kernel, first_index + p, p < frame.planes.size() ? frame.planes[p].memory.get() : nullptr);
+    set_memory(batch, kernel, first_index + p, p < frame.planes.size() ? frame.planes[p].memory.get() : nullptr);
     if (p >= frame.planes.size()) continue;
     layout.offset[p] = frame.planes[p].offset;
     layout.stride[p] = frame.planes[p].stride;
@@ -66,7 +66,10 @@ Kernel::Kernel(std::shared_ptr<Context> context, const Source &source, int reach
       reach_(reach),
       units_(compute_units(*context_)),
       group_size_(source.schedule.group_width * source.schedule.group_height) {
-  const cl::Program program = context_->program(source.text());
+  constexpr size_t kBuffer = sizeof(cl_mem);
+  const cl::Program program = context_->program(
+      source.text(), std::array{kBuffer, kBuffer, kBuffer, kBuffer, sizeof(Layout), kBuffer, kBuffer, kBuffer, kBuffer,
+                                sizeof(Layout), sizeof(cl_int4), sizeof(cl_float16), kBuffer, kBuffer});
   const auto entry = [&](const char *name) {
     auto kernel = std::make_shared<cl::Kernel>(program, name);
     group_size_ = static_cast<int>(
@@ -117,32 +120,30 @@ void Kernel::enqueue(Batch &batch, const Frame &in, const Frame &out, Rows rows,
   constexpr cl_uint kFrameArguments = kMostPlanes + 1, kRest = 2 * kFrameArguments;
   const Rows sure = sure_rows(in);
   cl::Kernel &kernel = is_all_sure(in, out) ? *sure_ : *guarded_;
-  set_frame(kernel, 0, in);
-  set_frame(kernel, kFrameArguments, out);
+  set_frame(batch, kernel, 0, in);
+  set_frame(batch, kernel, kFrameArguments, out);
   kernel.setArg(kRest, cl_int4{{rows.begin, rows.end, sure.begin, sure.end}});
   kernel.setArg(kRest + 1, extras.knobs);
   if (extras.local_bytes > 0)
     kernel.setArg(kRest + 2, cl::Local(extras.local_bytes));
   else
-    set_memory(kernel, kRest + 2, extras.scratch);
-  set_memory(kernel, kRest + 3, extras.table);
+    set_memory(batch, kernel, kRest + 2, extras.scratch);
+  set_memory(batch, kernel, kRest + 3, extras.table);
 
   cl::Event done;
-  context_->compute.enqueueNDRangeKernel(kernel, cl::NullRange, {all.x, all.y}, {group.x, group.y}, &batch.awaited,
-                                         batch.has_events ? &done : nullptr);
+  batch.queues.compute.enqueueNDRangeKernel(kernel, cl::NullRange, {all.x, all.y}, {group.x, group.y}, &batch.awaited,
+                                            batch.has_events ? &done : nullptr);
   batch.awaited.clear();
   if (!batch.has_events) return;
   batch.commands.push_back(done);
   // An operation may be dropped while its kernels run. Its own memory then waits for them.
   for (Memory *memory : {in.planes[0].memory.get(), out.planes[0].memory.get(), extras.scratch, extras.table})
-    if (memory) memory->used_until(done);
+    if (memory) memory->used_until(batch.queues.compute, done);
 }
 
 const Schedule &schedule_of(const Context &context) { return context.schedule; }
 
-int compute_units(const Context &context) {
-  return static_cast<int>(context.device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
-}
+int compute_units(const Context &context) { return context.compute_units; }
 
 std::shared_ptr<Memory> make_scratch(const std::shared_ptr<Context> &context, size_t bytes) {
   return std::make_shared<Memory>(context, bytes);

@@ -5,9 +5,12 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "clcore/device/devices.hpp"
-#include "clcore/device/pocl_workers.hpp"
+#include "clcore/device/host_guard.hpp"
+#include "clcore/device/pocl.hpp"
+#include "clcore/device/pocl_stream.hpp"
 #include "clcore/device/waiting.hpp"
 #include "clcore/error.hpp"
 #include "clcore/log.hpp"
@@ -18,11 +21,7 @@ namespace {
 
 constexpr size_t kMostPrograms = 64;
 
-bool is_cpu(const cl::Device &device) { return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0; }
-
-bool is_pocl_cpu(const cl::Device &device) {
-  return is_cpu(device) && is_pocl(cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()));
-}
+bool is_cpu(const cl::Device &device) { return has_type(device, CL_DEVICE_TYPE_CPU); }
 
 // Lets a machine with no GPU run everything that a discrete one does.
 bool acts_as_gpu(const cl::Device &device) {
@@ -36,6 +35,14 @@ Schedule schedule_for(const cl::Device &device) {
     return kNvidiaSchedule;
   if (!is_cpu(device)) return kGpuSchedule;
   return is_pocl_cpu(device) ? kPoclSchedule : kCpuSchedule;
+}
+
+// True the first time. After that the driver's own cache has the program, whichever context asks.
+bool is_new_to_process(const std::string &source) {
+  static std::mutex mutex;
+  static auto &hashes = *new std::set<size_t>;
+  const std::lock_guard lock(mutex);
+  return hashes.insert(std::hash<std::string>()(source)).second;
 }
 
 }  // namespace
@@ -52,26 +59,47 @@ std::shared_ptr<Context> Context::shared(const cl::Device &device) {
   static auto &contexts = *new std::map<cl_device_id, std::weak_ptr<Context>>;
   const std::lock_guard lock(mutex);
   std::shared_ptr<Context> context = contexts[device()].lock();
-  if (!context || context->retired())
-    contexts[device()] = context = std::make_shared<Context>(cl::Context(device), device);
+  if (context && !context->retired()) return context;
+  const HostGuard guard;
+  contexts[device()] = context = std::make_shared<Context>(cl::Context(device), device, Owner::kPlugin);
   return context;
 }
 
-Context::Context(cl::Context its_handle, cl::Device its_device)
+Context::Context(cl::Context its_handle, cl::Device its_device, Owner owner)
     : handle(std::move(its_handle)),
       device(std::move(its_device)),
+      owner(owner),
       name(device.getInfo<CL_DEVICE_NAME>()),
+      compute_units(static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>())),
+      is_pocl_cpu(clcore::is_pocl_cpu(device)),
       schedule(schedule_for(device)),
       shares_host_memory((is_cpu(device) || device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>()) && !acts_as_gpu(device)),
-      is_coherent(shares_host_memory && is_pocl_cpu(device)),
-      compute(handle, device),
-      uploads(shares_host_memory ? compute : cl::CommandQueue(handle, device)),
-      downloads(shares_host_memory ? compute : cl::CommandQueue(handle, device)),
+      is_coherent(shares_host_memory && is_pocl_cpu),
+      queues(new_queues()),
       driver_sleeps_(is_cpu(device) && !acts_as_gpu(device)) {
-  if (is_pocl_cpu(device)) spread_pocl_workers(handle, device);
+  require_usable(device);
+  const HostGuard guard;
+  if (is_pocl_cpu) prepare_pocl_compiler();
 }
 
-cl::Program Context::program(const std::string &source) {
+cl::Program Context::build(const std::string &source, std::span<const size_t> argument_sizes) const {
+  log_line(LogLevel::kSetup, cat("compile ", source.size(), " bytes of kernel source"));
+  log_line(LogLevel::kSource, source);
+  if (is_coherent && is_new_to_process(source) && PoclStream::runs_on_another_thread())
+    precompile_for_pocl(device, source, argument_sizes);
+  const HostGuard guard;
+  cl::Program program(handle, source);
+  try {
+    program.build(std::vector{device}, "-cl-std=CL1.2 -w");
+  } catch (const cl::BuildError &) {
+    if (!is_pocl_cpu) throw;
+    const Error error = current_error();
+    throw Error(error.kind, cat(error.what(), ". ", pocl_cache_advice()), error.detail);
+  }
+  return program;
+}
+
+cl::Program Context::program(const std::string &source, std::span<const size_t> argument_sizes) {
   std::shared_ptr<CachedProgram> cached;
   {
     const std::lock_guard lock(programs_mutex_);
@@ -85,13 +113,7 @@ cl::Program Context::program(const std::string &source) {
     cached = programs_.front();
   }
   const std::lock_guard lock(cached->building);
-  if (!cached->program()) {
-    log_line(LogLevel::kSetup, cat("compile ", source.size(), " bytes of kernel source"));
-    log_line(LogLevel::kSource, source);
-    const cl::Program program(handle, source);
-    program.build(std::vector{device}, "-cl-std=CL1.2 -w");
-    cached->program = program;
-  }
+  if (!cached->program()) cached->program = build(source, argument_sizes);
   return cached->program;
 }
 

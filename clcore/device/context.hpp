@@ -5,25 +5,32 @@
 #include <list>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string>
 
 #include "clcore/compose/schedule.hpp"
-#include "clcore/device/opencl.hpp"
 #include "clcore/device/pace.hpp"
+#include "clcore/device/queues.hpp"
 #include "clcore/error.hpp"
 
 namespace clcore {
 
-// A device with its OpenCL context, queues and built programs. Thread safe.
+// Who made an OpenCL context.
+enum class Owner { kPlugin, kApplication };
+
+// A device with its OpenCL context and built programs. Thread safe.
 class Context {
  public:
   // The context that all users of `device` share. It lives as long as any of them holds it.
   static std::shared_ptr<Context> shared(const cl::Device &device);
 
-  Context(cl::Context handle, cl::Device device);
+  // Throws if the device lacks something that the kernels need.
+  Context(cl::Context handle, cl::Device device, Owner owner);
 
-  // Builds `source`, unless it is among the last 64 asked for.
-  cl::Program program(const std::string &source);
+  // Builds `source`, unless it is among the last 64 asked for. `argument_sizes` is for precompile_for_pocl().
+  cl::Program program(const std::string &source, std::span<const size_t> argument_sizes = {});
+
+  [[nodiscard]] Queues new_queues() const { return {handle, device, shares_host_memory}; }
 
   // Returns when all `events` have ended, asleep for all but some microseconds. Then throws if one of them failed.
   void wait(const Events &events);
@@ -43,16 +50,20 @@ class Context {
 
   const cl::Context handle;
   const cl::Device device;
+  const Owner owner;
   const std::string name;
+  const int compute_units;
+  const bool is_pocl_cpu;
   const Schedule schedule;
   const bool shares_host_memory;  // Kernels work in the host's own pages, and nothing is copied
   const bool is_coherent;  // And they need not be handed over, which would wake PoCL's threads twice more a frame
-  // All in order. Where host memory is shared, they are one queue.
-  const cl::CommandQueue compute, uploads, downloads;
+  // For commands that belong to no stream, such as those of a map.
+  const Queues queues;
 
  private:
   struct CachedProgram;
 
+  [[nodiscard]] cl::Program build(const std::string &source, std::span<const size_t> argument_sizes) const;
   void check(cl_int execution_status);
 
   const bool driver_sleeps_;

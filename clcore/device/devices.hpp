@@ -12,7 +12,8 @@ namespace clcore {
 // The devices that can run our kernels, in the order of their indices. Throws if there is none.
 std::vector<cl::Device> usable_devices();
 
-bool is_pocl(const cl::Platform &platform);
+// Throws, saying what it lacks, unless `device` can run our kernels.
+void require_usable(const cl::Device &device);
 
 // Whether `device` is one that `request` allows: "auto", "gpu", "cpu", an index or part of a name, in any case.
 bool device_matches(const cl::Device &device, const std::string &request);

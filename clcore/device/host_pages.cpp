@@ -35,6 +35,7 @@ Claims &claims() {
 }  // namespace
 
 std::shared_ptr<uint8_t> allocate_shared_pages(size_t size) {
+  size += kSpareBytes;
   void *const pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED) throw std::bad_alloc();
   madvise(pages, size, MADV_HUGEPAGE);
@@ -50,12 +51,13 @@ std::shared_ptr<uint8_t> allocate_shared_pages(size_t size) {
 }
 
 std::shared_ptr<uint8_t> allocate_pinned_pages(const std::shared_ptr<Context> &context, size_t size) {
+  size += kSpareBytes;
   const cl::Buffer buffer(context->handle, CL_MEM_ALLOC_HOST_PTR, size);
-  void *const pages = context->uploads.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size);
+  void *const pages = context->queues.compute.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size);
   std::memset(pages, 0, size);
   return {static_cast<uint8_t *>(pages), [context, held = std::make_shared<cl::Buffer>(buffer)](uint8_t *bytes) {
-            clEnqueueUnmapMemObject(context->uploads(), (*held)(), bytes, 0, nullptr, nullptr);
-            clFinish(context->uploads());
+            clEnqueueUnmapMemObject(context->queues.compute(), (*held)(), bytes, 0, nullptr, nullptr);
+            clFinish(context->queues.compute());
           }};
 }
 
@@ -68,8 +70,10 @@ std::shared_ptr<const cl::Buffer> wrap_foreign_pages(const Context &context, std
     if (claim->first != begin || claim->second.end != end || claim->second.context != &context) return nullptr;
     claim->second.users++;
   } else {
-    auto wrapper = std::make_unique<const cl::Buffer>(context.handle, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR,
-                                                      bytes.size(), const_cast<uint8_t *>(begin));
+    // With no access from the host, Intel's driver copies pages that it cannot pin, such as a camera's.
+    constexpr cl_mem_flags kFlags = CL_MEM_READ_ONLY | CL_MEM_HOST_NO_ACCESS | CL_MEM_USE_HOST_PTR;
+    auto wrapper =
+        std::make_unique<const cl::Buffer>(context.handle, kFlags, bytes.size(), const_cast<uint8_t *>(begin));
     claim = all.emplace(begin, Claims::Claim{end, &context, std::move(wrapper)}).first;
   }
   lock.unlock();

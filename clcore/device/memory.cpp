@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "clcore/device/host_pages.hpp"
+#include "clcore/device/waiting.hpp"
 #include "clcore/log.hpp"
 #include "clcore/text.hpp"
 
@@ -19,11 +20,12 @@ Memory::Memory(std::shared_ptr<Context> context, cl::Buffer buffer, Events ready
       host_is_current_(false),
       device_is_current_(true),
       producers_(std::move(ready)),
+      ready_(producers_.empty() ? cl::Event() : producers_.back()),
       released_(std::move(released)) {}
 
 Memory::~Memory() {
   try {
-    if (last_reader_() || !producers_.empty()) wait_until_idle();
+    if (!last_uses_.empty() || !producers_.empty()) wait_until_idle();
   } catch (...) {
     context_->retire();  // Nobody is left to tell.
   }
@@ -32,8 +34,9 @@ Memory::~Memory() {
 }
 
 std::shared_ptr<Memory> Memory::borrow(const std::shared_ptr<Context> &context, std::span<const uint8_t> bytes) {
-  if (!context->shares_host_memory || reinterpret_cast<uintptr_t>(bytes.data()) % context->schedule.alignment() != 0)
-    return nullptr;
+  // A GPU's driver would copy unaligned bytes into a new buffer for each frame. Staging them is cheaper.
+  const bool aligned = (reinterpret_cast<uintptr_t>(bytes.data()) | bytes.size()) % kZeroCopyBytes == 0;
+  if (!context->shares_host_memory || !(aligned || context->schedule.simd)) return nullptr;
   const std::shared_ptr<const cl::Buffer> wrapper = wrap_foreign_pages(*context, bytes);
   if (!wrapper) return nullptr;
   auto memory = std::make_shared<Memory>(context, *wrapper, Events(), [wrapper] {});
@@ -49,42 +52,62 @@ uint8_t *Memory::host() {
   return host_.get();
 }
 
-const cl::Buffer &Memory::buffer() {
-  if (buffer_()) return buffer_;
+void Memory::create_buffer() {
+  context_->require_memory(size_);
   if (context_->shares_host_memory) {
-    buffer_ = cl::Buffer(context_->handle, CL_MEM_USE_HOST_PTR, size_, host());
-  } else {
-    context_->require_memory(size_);
-    cl::Buffer buffer(context_->handle, CL_MEM_READ_WRITE, size_);
-    // No kernel writes the padding of a row, and it must not show what the device held before.
-    cl::Event cleared;
-    context_->compute.enqueueFillBuffer(buffer, cl_uchar{0}, 0, size_, nullptr, &cleared);
-    context_->compute.flush();
-    context_->wait({cleared});
-    buffer_ = std::move(buffer);
+    const size_t whole_size = (size_ + kZeroCopyBytes - 1) / kZeroCopyBytes * kZeroCopyBytes;
+    buffer_ = cl::Buffer(clCreateBuffer(context_->handle(), CL_MEM_USE_HOST_PTR, whole_size, host(), nullptr));
+    in_host_pages_ = buffer_() != nullptr;
+  }
+  // A driver may refuse any host pages. The bytes are then copied, as for a discrete device.
+  if (!in_host_pages_) buffer_ = cl::Buffer(context_->handle, CL_MEM_READ_WRITE, size_);
+}
+
+const cl::Buffer &Memory::buffer(Batch &batch) {
+  if (buffer_()) return buffer_;
+  create_buffer();
+  // No kernel writes the padding of a row, and it must not show what the device held before.
+  if (!in_host_pages_) {
+    try {
+      batch.queues.compute.enqueueFillBuffer(buffer_, cl_uchar{0}, 0, size_, nullptr, &batch.commands.emplace_back());
+    } catch (const cl::Error &) {
+      buffer_ = cl::Buffer();
+      throw;
+    }
   }
   return buffer_;
 }
 
 void Memory::log_copy(const char *direction) const {
-  if (!context_->shares_host_memory) log_line(LogLevel::kFrame, cat("copy ", direction, " ", size_, " bytes"));
+  if (!in_host_pages_) log_line(LogLevel::kFrame, cat("copy ", direction, " ", size_, " bytes"));
+}
+
+Events Memory::commands_in_flight() const {
+  Events events = producers_;
+  for (const auto &[queue, event] : last_uses_) events.push_back(event);
+  return events;
+}
+
+void Memory::used_until(const cl::CommandQueue &queue, const cl::Event &last) {
+  // A still picture can outlive many streams.
+  if (!last_uses_.contains(queue()))
+    std::erase_if(last_uses_, [](const auto &use) { return status_of(use.second) == CL_COMPLETE; });
+  last_uses_[queue()] = last;
 }
 
 void Memory::wait_until_idle() {
-  Events all = producers_;
-  if (last_reader_()) all.push_back(last_reader_);
-  context_->wait(all);
+  context_->wait(commands_in_flight());
   producers_.clear();
-  last_reader_ = cl::Event();
+  last_uses_.clear();
 }
 
 void Memory::prepare_host(bool write) {
   // A writer may leave some bytes as they are, so it needs the old ones too.
   if (!host_is_current_) {
     const Events after = begin_reading();
-    download({0, size_}, after, producers_);
+    download(context_->queues, {0, size_}, after, producers_);
     host_is_current_ = true;
-    context_->downloads.flush();
+    context_->queues.downloads.flush();
   }
   host();
   if (write) return wait_until_idle();
@@ -93,12 +116,20 @@ void Memory::prepare_host(bool write) {
 }
 
 uint8_t *Memory::map(bool write) {
-  const auto held = lock();
+  auto held = lock();
   const bool starts_afresh = write && host_is_current_;
   if (write && write_maps_ == 0) map_failure_.reset();
   try {
+    // The producers may be long in coming. Neither this memory's other users nor the common queues wait with us.
+    if (const Events pending = producers_; !pending.empty()) {
+      held.unlock();
+      context_->wait(pending);
+      forget(pending);
+      held.lock();
+    }
     prepare_host(write);
   } catch (const std::exception &) {
+    if (!held) held.lock();
     const Error error = context_->current_failure();
     if (!starts_afresh) throw;
     // Sources do not check a map of their own pool. They get pages to write to, and the frame's reader gets the error.
@@ -106,6 +137,9 @@ uint8_t *Memory::map(bool write) {
     if (!host_) host_ = allocate_shared_pages(size_);
   }
   if (write) {
+    // A pool's next user looks the same as the frame's holder writing again, so the latest events stay.
+    constexpr size_t kEventsKept = 64;
+    while (write_maps_ == 0 && handed_out_.size() > kEventsKept) handed_out_.pop_front();
     device_is_current_ = false;
     write_maps_++;
   }
@@ -119,22 +153,22 @@ void Memory::unmap(bool write) {
   device_is_current_ = false;
 }
 
-cl::Event Memory::make_resident() {
+Memory::Resident Memory::make_resident() {
   const auto held = lock();
-  // A marker costs half as much as a kernel's launch, and one command needs none.
-  if (!resident_() && device_is_current_ && producers_.size() == 1) resident_ = producers_[0];
   begin_reading();
   if (needs_upload()) {
     Events uploads;
-    upload({0, size_}, uploads);
+    upload(context_->queues, {0, size_}, uploads);
     end_reading();
-    context_->uploads.flush();
+    context_->queues.uploads.flush();
   }
-  if (!resident_()) {
-    context_->compute.enqueueMarkerWithWaitList(&producers_, &resident_);
-    context_->compute.flush();
+  if (!ready_()) {
+    cl::UserEvent done(context_->handle);
+    done.setStatus(CL_COMPLETE);
+    ready_ = done;
   }
-  return resident_;
+  if (handed_out_.empty() || handed_out_.back()() != ready_()) handed_out_.push_back(ready_);
+  return {buffer_(), ready_()};
 }
 
 void Memory::forget(const Events &succeeded) {
@@ -143,7 +177,7 @@ void Memory::forget(const Events &succeeded) {
     return std::ranges::any_of(succeeded, [&](const cl::Event &other) { return other() == event(); });
   };
   std::erase_if(producers_, has_succeeded);
-  if (has_succeeded(last_reader_)) last_reader_ = cl::Event();
+  std::erase_if(last_uses_, [&](const auto &use) { return has_succeeded(use.second); });
 }
 
 const Events &Memory::begin_reading() {
@@ -153,23 +187,24 @@ const Events &Memory::begin_reading() {
 }
 
 // Over shared pages these two commands move nothing. They are how OpenCL hands such pages from side to side.
-void Memory::upload(ByteRange range, Events &commands) {
+void Memory::upload(const Queues &queues, ByteRange range, Events &commands) {
+  if (!buffer_()) create_buffer();
   if (range.begin == 0) log_copy("upload");
-  if (context_->is_coherent) return;
+  if (!needs_transfers()) return;
+  // A frame that stays mapped for writing is uploaded for each of its readers, and an earlier one may be at work.
+  Events after = range.begin == 0 ? commands_in_flight() : Events();
   cl::Event done;
-  context_->uploads.enqueueWriteBuffer(buffer(), CL_FALSE, range.begin, range.size(), host() + range.begin, nullptr,
-                                       &done);
+  queues.uploads.enqueueWriteBuffer(buffer_, CL_FALSE, range.begin, range.size(), host() + range.begin, &after, &done);
   producers_.push_back(done);
   commands.push_back(done);
-  resident_ = cl::Event();
+  ready_ = done;
 }
 
-void Memory::download(ByteRange range, const Events &after, Events &commands) {
+void Memory::download(const Queues &queues, ByteRange range, const Events &after, Events &commands) {
   if (range.begin == 0) log_copy("download");
-  if (context_->is_coherent && !released_) return;  // A caller's buffer is not over our pages.
+  if (!needs_transfers()) return;
   cl::Event done;
-  context_->downloads.enqueueReadBuffer(buffer(), CL_FALSE, range.begin, range.size(), host() + range.begin, &after,
-                                        &done);
+  queues.downloads.enqueueReadBuffer(buffer_, CL_FALSE, range.begin, range.size(), host() + range.begin, &after, &done);
   commands.push_back(done);
 }
 
@@ -181,12 +216,13 @@ void Memory::end_reading() {
 void Memory::begin_writing() {
   wait_until_idle();
   map_failure_.reset();
-  resident_ = cl::Event();
+  handed_out_.clear();
   device_is_current_ = false;
 }
 
 void Memory::end_writing(Events producers, bool downloaded) {
   producers_ = std::move(producers);
+  ready_ = producers_.back();
   device_is_current_ = true;
   host_is_current_ = downloaded;
 }

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <span>
 
+#include "clcore/device/batch.hpp"
 #include "clcore/device/context.hpp"
 #include "clcore/error.hpp"
 
@@ -28,14 +31,19 @@ class Memory {
   ~Memory();
 
   // Lets the device read `bytes` where they lie, or returns null if it cannot. Drop the result before the bytes.
+  // Throws cl::Error if the driver refuses those pages.
   static std::shared_ptr<Memory> borrow(const std::shared_ptr<Context> &context, std::span<const uint8_t> bytes);
 
   // Waits for the device, and returns the current bytes. Maps nest. Thread safe.
   uint8_t *map(bool write);
   void unmap(bool write);
 
-  // Brings the bytes to the device without waiting, and returns the event after which they are there. Thread safe.
-  cl::Event make_resident();
+  // Brings the bytes to the device without waiting. This memory keeps both handles alive. Thread safe.
+  struct Resident {
+    cl_mem buffer;
+    cl_event ready;
+  };
+  Resident make_resident();
 
   // Saves asking the driver again about `succeeded`, which takes a microsecond for each. Thread safe.
   void forget(const Events &succeeded);
@@ -46,24 +54,29 @@ class Memory {
 
   // For the rest, hold the lock from the first command on this memory to the last.
   [[nodiscard]] std::unique_lock<std::mutex> lock() { return std::unique_lock(mutex_); }
-  const cl::Buffer &buffer();
+  // For the next kernel of `batch`. What has never been written is zero.
+  const cl::Buffer &buffer(Batch &batch);
   uint8_t *host();
 
   // Returns the unfinished commands that a reader must follow. Throws if the bytes were not produced.
   const Events &begin_reading();
   [[nodiscard]] bool needs_upload() const { return !device_is_current_; }
-  void upload(ByteRange range, Events &commands);
-  void used_until(const cl::Event &last) { last_reader_ = last; }
+  void upload(const Queues &queues, ByteRange range, Events &commands);
+  // `last` is the latest command in `queue` to use the device's side.
+  void used_until(const cl::CommandQueue &queue, const cl::Event &last);
   // All the bytes are now on their way to the device.
   void end_reading();
 
   // Waits until nothing uses the old bytes.
   void begin_writing();
-  void download(ByteRange range, const Events &after, Events &commands);
-  // The new bytes are right once all `producers` have succeeded.
+  void download(const Queues &queues, ByteRange range, const Events &after, Events &commands);
+  // The new bytes are right once all `producers` have succeeded. The last of them ends last.
   void end_writing(Events producers, bool downloaded);
 
  private:
+  void create_buffer();
+  [[nodiscard]] bool needs_transfers() const { return !in_host_pages_ || !context_->is_coherent; }
+  [[nodiscard]] Events commands_in_flight() const;
   void log_copy(const char *direction) const;
   void prepare_host(bool write);
   void wait_until_idle();
@@ -73,10 +86,12 @@ class Memory {
   std::mutex mutex_;
   std::shared_ptr<uint8_t> host_;
   cl::Buffer buffer_;
-  bool borrowed_ = false, host_is_current_ = true, device_is_current_ = false;
+  bool borrowed_ = false, in_host_pages_ = false, host_is_current_ = true, device_is_current_ = false;
   int write_maps_ = 0;
   Events producers_;
-  cl::Event last_reader_, resident_;
+  std::map<cl_command_queue, cl::Event> last_uses_;
+  cl::Event ready_;                   // After which the device's side is current. Null if no command made it so.
+  std::deque<cl::Event> handed_out_;  // By make_resident()
   std::optional<Error> map_failure_;  // Kept for the frame's reader
   std::function<void()> released_;
 };

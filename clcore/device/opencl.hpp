@@ -10,4 +10,8 @@ namespace clcore {
 
 using Events = std::vector<cl::Event>;
 
+inline bool has_type(const cl::Device &device, cl_device_type type) {
+  return (device.getInfo<CL_DEVICE_TYPE>() & type) != 0;
+}
+
 }  // namespace clcore

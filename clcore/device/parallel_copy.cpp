@@ -78,7 +78,8 @@ void ParallelCopy::start() {
     while ((*work)->copy_one()) continue;
   };
   static const guint helpers = std::clamp(g_get_num_processors() - 1, 1U, kMostHelpers);
-  static GThreadPool *const pool = g_thread_pool_new(kHelp, nullptr, helpers, TRUE, nullptr);
+  // Not exclusive, so that its threads end once they have no work.
+  static GThreadPool *const pool = g_thread_pool_new(kHelp, nullptr, helpers, FALSE, nullptr);
   for (size_t i = std::min<size_t>(helpers, mark() / kPiecesForEachHelper); i > 0; i--)
     g_thread_pool_push(pool, new Share(work_), nullptr);
 }

@@ -6,6 +6,7 @@
 
 #include "clcore/device/batch.hpp"
 #include "clcore/device/memory.hpp"
+#include "clcore/device/pocl_stream.hpp"
 #include "clcore/operations/median.hpp"
 #include "clcore/operations/scale.hpp"
 #include "clcore/operations/sobel.hpp"
@@ -19,9 +20,9 @@ using ContextPtr = std::shared_ptr<clcore::Context>;
 
 // Over the elements' own cl_context, and like it never closed.
 const ContextPtr &context_of(const Device &device) {
-  static const auto *const context =
-      new ContextPtr(std::make_shared<clcore::Context>(cl::Context(gst_cl_context_get_handle(device.context), true),
-                                                       cl::Device(gst_cl_context_get_device(device.context), true)));
+  static const auto *const context = new ContextPtr(std::make_shared<clcore::Context>(
+      cl::Context(gst_cl_context_get_handle(device.context), true),
+      cl::Device(gst_cl_context_get_device(device.context), true), clcore::Owner::kPlugin));
   return *context;
 }
 
@@ -31,13 +32,13 @@ std::vector<cl::Buffer> buffers_on_device(const ContextPtr &context, int count, 
   for (int i = 0; i < count; i++) {
     const cl::Buffer &buffer = buffers.emplace_back(context->handle, CL_MEM_READ_WRITE, bytes);
     if (!content)
-      context->compute.enqueueFillBuffer(buffer, cl_uchar{0}, 0, bytes);
+      context->queues.compute.enqueueFillBuffer(buffer, cl_uchar{0}, 0, bytes);
     else if (i == 0)
-      context->compute.enqueueWriteBuffer(buffer, CL_FALSE, 0, bytes, content->data());
+      context->queues.compute.enqueueWriteBuffer(buffer, CL_FALSE, 0, bytes, content->data());
     else
-      context->compute.enqueueCopyBuffer(buffers[0], buffer, 0, 0, bytes);
+      context->queues.compute.enqueueCopyBuffer(buffers[0], buffer, 0, 0, bytes);
   }
-  context->compute.finish();
+  context->queues.compute.finish();
   return buffers;
 }
 
@@ -130,14 +131,15 @@ Run our_kernels(const Job &job) {
       frames_on_device(context, job.row.input_count(), job.in(), &job.frame)};
   for (const Stage &stage : job.stages)
     frames.push_back(frames_on_device(context, &stage.out == &job.out() ? job.row.output_count() : 1, stage.out));
-  const auto launch = [operations, frames](size_t frame) {
-    clcore::Batch batch{.has_events = false};
+  const auto launch = [context, operations, frames,
+                       stream = std::make_shared<clcore::PoclStream>(*context)](size_t frame) {
+    clcore::Batch batch{.queues = context->queues, .has_events = false};
     for (size_t s = 0; s < operations.size(); s++) {
       const clcore::Frame &out = frames[s + 1][frame % frames[s + 1].size()];
       operations[s]->enqueue(batch, frames[s][frame % frames[s].size()], out, {0, out.height});
     }
   };
-  return queued(launch, [context] { context->compute.finish(); });
+  return queued(launch, [context] { context->queues.compute.finish(); });
 }
 
 Run device_copy(const Job &job) {
@@ -152,10 +154,10 @@ Run device_copy(const Job &job) {
   const auto launch = [=](size_t frame) mutable {
     kernel.setArg(0, inputs[frame % inputs.size()]);
     kernel.setArg(2, outputs[frame % outputs.size()]);
-    context->compute.enqueueNDRangeKernel(kernel, cl::NullRange, clcore::round_up(std::max(reads, writes), kGroup),
-                                          kGroup);
+    context->queues.compute.enqueueNDRangeKernel(kernel, cl::NullRange,
+                                                 clcore::round_up(std::max(reads, writes), kGroup), kGroup);
   };
-  return queued(launch, [context] { context->compute.finish(); });
+  return queued(launch, [context] { context->queues.compute.finish(); });
 }
 
 // Pinned memory, up and down at once.
@@ -163,15 +165,18 @@ Run link_copy(const Job &job) {
   const ContextPtr &context = context_of(job.device);
   const auto in = std::make_shared<clcore::Memory>(context, job.in().bytes);
   const auto out = std::make_shared<clcore::Memory>(context, job.out().bytes);
+  clcore::Batch batch{context->queues};
+  const cl::Buffer in_buffer = in->buffer(batch), out_buffer = out->buffer(batch);
+  context->queues.compute.finish();
   const auto launch = [=](size_t) {
-    context->uploads.enqueueWriteBuffer(in->buffer(), CL_FALSE, 0, in->size(), in->host());
-    context->downloads.enqueueReadBuffer(out->buffer(), CL_FALSE, 0, out->size(), out->host());
-    context->uploads.flush();
-    context->downloads.flush();
+    context->queues.uploads.enqueueWriteBuffer(in_buffer, CL_FALSE, 0, in->size(), in->host());
+    context->queues.downloads.enqueueReadBuffer(out_buffer, CL_FALSE, 0, out->size(), out->host());
+    context->queues.uploads.flush();
+    context->queues.downloads.flush();
   };
   return queued(launch, [context] {
-    context->uploads.finish();
-    context->downloads.finish();
+    context->queues.uploads.finish();
+    context->queues.downloads.finish();
   });
 }
 

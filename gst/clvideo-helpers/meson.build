@@ -1,0 +1,5 @@
+# The library finds this folder beside itself.
+clvideo_precompile = executable('precompile', 'precompile.cpp',
+  dependencies: clcore_dep,
+  install: true,
+  install_dir: get_option('libdir') / 'clvideo-helpers')
