@@ -5,6 +5,7 @@
 #include <mutex>
 #include <utility>
 
+#include "gst/caps_gate.hpp"
 #include "gst/context.hpp"
 #include "gst/errors.hpp"
 #include "gst/stream.hpp"
@@ -14,11 +15,13 @@ namespace {
 using gstcl::Owned;
 
 struct State {
-  std::mutex mutex;  // For the next three, which any thread may ask for
+  std::mutex mutex;  // For the next four, which any thread may ask for
   gstcl::Properties properties;
   std::optional<std::string> device;
   Owned<GstClContext> context;
+  std::optional<clcore::Placement> pointer_placement;
 
+  std::unique_ptr<gstcl::CapsGate> gate;
   std::unique_ptr<gstcl::Stream> stream;
   bool idle = false;
 };
@@ -106,7 +109,9 @@ gboolean start(GstBaseTransform *self) {
 gboolean stop(GstBaseTransform *self) {
   State &state = state_of(self);
   state.stream.reset();
+  state.gate->reset();
   const std::lock_guard lock(state.mutex);
+  state.pointer_placement.reset();
   state.context.reset();
   return TRUE;
 }
@@ -120,6 +125,12 @@ bool update_properties(GstBaseTransform *self) {
   }
   const bool idle = state.stream->is_idle();
   return std::exchange(state.idle, idle) != idle;
+}
+
+void publish_placement(GstBaseTransform *self) {
+  const clcore::Placement placement = stream_of(self).pointer_placement();
+  const std::lock_guard lock(state_of(self).mutex);
+  state_of(self).pointer_placement = placement;
 }
 
 GstCaps *transform_caps(GstBaseTransform *self, GstPadDirection direction, GstCaps *caps, GstCaps *filter) {
@@ -136,18 +147,33 @@ GstCaps *fixate_caps(GstBaseTransform *self, GstPadDirection, GstCaps *caps, Gst
   return from ? gstcl::choose_caps(kind_of(self).freedom, *from, others).release() : gst_caps_new_empty();
 }
 
-gboolean accept_caps(GstBaseTransform *self, GstPadDirection direction, GstCaps *caps) {
-  return (!gst_caps_is_fixed(caps) || gstcl::VideoCaps::parse(caps)) &&
-         base_class()->accept_caps(self, direction, caps);
-}
-
 gboolean set_caps(GstBaseTransform *self, GstCaps *in_caps, GstCaps *out_caps) {
   auto in = gstcl::VideoCaps::parse(in_caps);
   auto out = gstcl::VideoCaps::parse(out_caps);
   if (!state_of(self).stream || !in || !out || !gstcl::can_honour(kind_of(self).freedom, *in, *out)) return FALSE;
   stream_of(self).set_caps(std::move(*in), std::move(*out));
   update_properties(self);
+  publish_placement(self);
   return TRUE;
+}
+
+gboolean sink_event(GstBaseTransform *self, GstEvent *event) {
+  return state_of(self).gate->take_event(Owned<GstEvent>(event));
+}
+
+// Takes pointer and touch events back to the input's places. Those in a border land outside its frame.
+gboolean src_event(GstBaseTransform *self, GstEvent *event) {
+  std::unique_lock lock(state_of(self).mutex);
+  const std::optional<clcore::Placement> placement = state_of(self).pointer_placement;
+  lock.unlock();
+  gdouble x = 0, y = 0;
+  if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION && placement && placement->crop != placement->picture &&
+      gst_navigation_event_get_coordinates(event, &x, &y)) {
+    event = gst_event_make_writable(event);
+    gst_navigation_event_set_coordinates(event, stretched(x, placement->picture.x, placement->crop.x),
+                                         stretched(y, placement->picture.y, placement->crop.y));
+  }
+  return base_class()->src_event(self, event);
 }
 
 gboolean query(GstBaseTransform *self, GstPadDirection direction, GstQuery *query) {
@@ -186,10 +212,28 @@ void before_transform(GstBaseTransform *self, GstBuffer *buffer) {
   }
 }
 
+GstFlowReturn submit_input_buffer(GstBaseTransform *self, gboolean is_discont, GstBuffer *buffer) {
+  Owned<GstBuffer> in(buffer);
+  gstcl::CapsGate &gate = *state_of(self).gate;
+  if (!gate.lets_frames_through())
+    return GST_PAD_IS_FLUSHING(self->srcpad) ? GST_FLOW_FLUSHING : GST_FLOW_NOT_NEGOTIATED;
+  // Such a buffer only marks the passing of time. Few elements expect one, and all know the event.
+  if (GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(buffer) == 0) {
+    if (GST_BUFFER_PTS_IS_VALID(buffer))
+      gst_pad_push_event(self->srcpad, gst_event_new_gap(GST_BUFFER_PTS(buffer), GST_BUFFER_DURATION(buffer)));
+    return GST_PAD_IS_FLUSHING(self->srcpad) ? GST_FLOW_FLUSHING : GST_FLOW_OK;
+  }
+  const GstFlowReturn flow = base_class()->submit_input_buffer(self, is_discont, in.release());
+  if (flow == GST_FLOW_NOT_NEGOTIATED)
+    if (const Owned<GstCaps> caps{gst_pad_get_current_caps(self->sinkpad)}) gate.report(caps.get());
+  return flow;
+}
+
 GstFlowReturn prepare_output_buffer(GstBaseTransform *self, GstBuffer *in, GstBuffer **out) {
   if (!state_of(self).stream || !stream_of(self).has_caps()) return GST_FLOW_NOT_NEGOTIATED;
   if (!attempt(self, [&] { *out = stream_of(self).output_for(in); })) return GST_FLOW_ERROR;
   gst_base_transform_set_passthrough(self, *out == in);
+  publish_placement(self);
   return GST_FLOW_OK;
 }
 
@@ -215,6 +259,8 @@ void init_kind_class(gpointer klass, gpointer data) {
 }
 
 void init_kind_instance(GTypeInstance *self, gpointer klass) {
+  state_of(self).gate = std::make_unique<gstcl::CapsGate>(
+      GST_BASE_TRANSFORM(self), static_cast<GstClVideoElementClass *>(klass)->kind->freedom, base_class()->sink_event);
   guint count = 0;
   g_autofree GParamSpec **specs = g_object_class_list_properties(G_OBJECT_CLASS(klass), &count);
   for (GParamSpec *spec : std::span(specs, count))
@@ -253,12 +299,14 @@ static void gst_cl_video_element_class_init(GstClVideoElementClass *klass) {
   base.stop = stop;
   base.transform_caps = transform_caps;
   base.fixate_caps = fixate_caps;
-  base.accept_caps = accept_caps;
   base.set_caps = set_caps;
+  base.sink_event = sink_event;
+  base.src_event = src_event;
   base.query = query;
   base.decide_allocation = decide_allocation;
   base.propose_allocation = propose_allocation;
   base.before_transform = before_transform;
+  base.submit_input_buffer = submit_input_buffer;
   base.prepare_output_buffer = prepare_output_buffer;
   base.transform = transform;
 }

@@ -26,7 +26,10 @@ Extent extent_of(const clcore::Frame &frame, size_t p) {
 
 [[noreturn]] void reject(const std::string &why) { throw Error(Error::Kind::kBadFrame, why); }
 
-void check_extents(const clcore::Frame &frame, int64_t size) {
+void check_extents(const clcore::Frame &frame, int64_t size, bool interlaced) {
+  // GStreamer counts a buffer's bytes in 32 bits as it looks for a plane's memory.
+  if (size > G_MAXUINT32)
+    reject(cat("A frame's buffer is too large: it has ", size, " bytes, and must be under 4 GiB"));
   int64_t needed = 0;
   for (size_t p = 0; p < frame.planes.size(); p++) {
     const clcore::PlaneView &view = frame.planes[p];
@@ -34,6 +37,10 @@ void check_extents(const clcore::Frame &frame, int64_t size) {
     if (view.rows > 1 && std::abs(int64_t{view.stride}) < row_bytes)
       reject(
           cat("A frame's video meta gives plane ", p, " a stride of ", view.stride, " bytes for rows of ", row_bytes));
+    // A field's stride is twice the frame's, and is an int too.
+    if (interlaced && std::abs(int64_t{view.stride}) > G_MAXINT / 2)
+      reject(cat("A frame's video meta gives plane ", p, " a stride of ", view.stride,
+                 " bytes, and an interlaced one must be under 1 GiB"));
     const Extent extent = extent_of(frame, p);
     if (extent.begin < 0) reject(cat("A frame's video meta puts plane ", p, " before the start of its buffer"));
     needed = std::max(needed, extent.end);
@@ -67,6 +74,7 @@ clcore::Span clipped(guint start, guint size, int limit) {
 BufferLayout::BufferLayout(GstBuffer *buffer, const VideoCaps &video, bool can_crop)
     : frame{&video.format(), video.width, video.height},
       crop{{0, video.width}, {0, video.height}},
+      shown(crop),
       interlaced(video.interlacing == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ||
                  (video.interlacing == GST_VIDEO_INTERLACE_MODE_MIXED &&
                   GST_BUFFER_FLAG_IS_SET(buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED))) {
@@ -82,14 +90,17 @@ BufferLayout::BufferLayout(GstBuffer *buffer, const VideoCaps &video, bool can_c
   if (const GstVideoCropMeta *const cut = gst_buffer_get_video_crop_meta(buffer)) {
     const clcore::Rect wanted{clipped(cut->x, cut->width, stored_width), clipped(cut->y, cut->height, stored_height)};
     applies_crop_meta = can_crop || (wanted.x.size == video.width && wanted.y.size == video.height);
-    if (can_crop) {
+    if (applies_crop_meta) shown = wanted;
+    const bool starts_on_grid =
+        wanted.x.start % format.group_pixels() == 0 && wanted.y.start % (format.chroma.y * (interlaced ? 2 : 1)) == 0;
+    if (can_crop || (applies_crop_meta && !starts_on_grid)) {
       if (wanted.x.size == 0 || wanted.y.size == 0) reject("A frame's crop meta leaves nothing of its picture");
       crop = wanted;
       frame.width = stored_width;
       frame.height = stored_height;
     } else if (applies_crop_meta) {
-      left = wanted.x.start / format.group_pixels() * format.group_pixels();
-      top = wanted.y.start / format.chroma.y * format.chroma.y;
+      left = wanted.x.start;
+      top = wanted.y.start;
     }
   }
 
@@ -104,7 +115,7 @@ BufferLayout::BufferLayout(GstBuffer *buffer, const VideoCaps &video, bool can_c
         is_default && frame.planes[p].offset == static_cast<int64_t>(video.offset[p]) && stride == video.stride[p];
   }
   const auto size = static_cast<int64_t>(gst_buffer_get_size(buffer));
-  check_extents(frame, size);
+  check_extents(frame, size, interlaced);
   if (interlaced) add_second_field_chroma(frame, size);
 }
 

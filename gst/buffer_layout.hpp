@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "clcore/frame.hpp"
-#include "clcore/video/resampling.hpp"
+#include "clcore/video/geometry.hpp"
 #include "gst/video_caps.hpp"
 
 namespace gstcl {
@@ -15,11 +15,16 @@ namespace gstcl {
 struct BufferLayout {
   BufferLayout() = default;
   // Throws unless every row lies inside the buffer. With `can_crop`, `frame` is all that the video meta describes.
-  // Without, a crop to the caps' size moves the planes' origins, and any other is left for downstream.
+  // Without, only a crop to the caps' size applies, and any other is left for downstream. It moves the planes' origins
+  // if it can, which is unless it starts between chroma samples or on the bottom field.
   BufferLayout(GstBuffer *buffer, const VideoCaps &video, bool can_crop = false);
+
+  // Whether the picture is all of `frame`.
+  [[nodiscard]] bool is_uncropped() const { return crop == clcore::Rect{{0, frame.width}, {0, frame.height}}; }
 
   clcore::Frame frame;  // With no memories, and offsets from the buffer's start
   clcore::Rect crop;    // The picture within it
+  clcore::Rect shown;   // The picture as the buffer's metas count places
   bool interlaced = false;
   bool applies_crop_meta = false;
   bool is_default = true;  // It can be read without a video meta

@@ -6,6 +6,7 @@
 namespace gstcl {
 namespace {
 
+using clcore::Format;
 using clcore::Model;
 
 constexpr GstVideoTransferFunction kSdrCurve = GST_VIDEO_TRANSFER_BT709;
@@ -13,6 +14,8 @@ constexpr GstVideoColorPrimaries kSdOrHdPrimaries = GST_VIDEO_COLOR_PRIMARIES_BT
 
 GstVideoTransferFunction family(GstVideoTransferFunction curve) {
   switch (curve) {
+    case GST_VIDEO_TRANSFER_GAMMA22:
+    case GST_VIDEO_TRANSFER_GAMMA28:
     case GST_VIDEO_TRANSFER_BT601:
     case GST_VIDEO_TRANSFER_SMPTE240M:
     case GST_VIDEO_TRANSFER_SRGB:
@@ -39,6 +42,10 @@ bool agree(Tag one, Tag other) {
   return !one || !other || family(one) == family(other);
 }
 
+bool is_hdr(GstVideoTransferFunction curve) {
+  return curve == GST_VIDEO_TRANSFER_SMPTE2084 || curve == GST_VIDEO_TRANSFER_ARIB_STD_B67;
+}
+
 bool is_cie(const VideoCaps &video) { return video.format().has_own_curve() || video.format().model == Model::kXyz; }
 
 bool is_srgb_or_linear(const GstVideoColorimetry &tags) {
@@ -55,23 +62,34 @@ const char *colour_objection(const VideoCaps &in, const VideoCaps &out) {
       return "XYZ, Lab and Luv need SDR or linear video with SD or HD primaries";
     if (in.format().has_own_curve() || out.format().has_own_curve()) return nullptr;
   }
+  if (is_hdr(from.transfer) && !to.transfer) return "the output's colorimetry would hide that the video is HDR";
   if (!agree(from.transfer, to.transfer)) return "the transfer curve would have to be converted";
   return agree(from.primaries, to.primaries) ? nullptr : "the primaries would have to be converted";
 }
 
+bool hides_a_tag(const VideoCaps &in, const VideoCaps &out) {
+  return (in.stated.transfer && !out.stated.transfer) || (in.stated.primaries && !out.stated.primaries);
+}
+
 std::string natural_colorimetry(const VideoCaps &in, const VideoCaps &untagged) {
-  GstVideoColorimetry tags = in.format().model == untagged.format().model && !untagged.format().is_float() &&
-                                     (in.format().model == Model::kYuv || &in.format() == &untagged.format())
-                                 ? in.colorimetry
-                                 : untagged.colorimetry;
-  if (in.colorimetry.transfer) tags.transfer = in.colorimetry.transfer;
-  if (in.colorimetry.primaries) tags.primaries = in.colorimetry.primaries;
+  const Format &from = in.format(), &to = untagged.format();
+  // GStreamer drops the whole tag of YUV that has no matrix, so the range and the matrix are always given.
+  GstVideoColorimetry tags = untagged.colorimetry;
+  if (from.model == to.model && !to.is_float() && (from.model == Model::kYuv || &from == &to)) {
+    tags.range = in.colorimetry.range;
+    if (in.stated.matrix) tags.matrix = in.colorimetry.matrix;
+  }
+  if (in.has_field("colorimetry")) {
+    tags.transfer = in.stated.transfer;
+    tags.primaries = in.stated.primaries;
+  }
   return Owned<gchar>(gst_video_colorimetry_to_string(&tags)).get();
 }
 
 std::string natural_chroma_site(const VideoCaps &in, const VideoCaps &untagged) {
   if (!untagged.format().is_subsampled()) return "";
-  const Owned<gchar> text(gst_video_chroma_site_to_string((in.format().is_subsampled() ? in : untagged).chroma_site));
+  const bool is_stated = in.format().is_subsampled() && in.has_field("chroma-site");
+  const Owned<gchar> text(gst_video_chroma_site_to_string((is_stated ? in : untagged).chroma_site));
   return text ? text.get() : "";
 }
 

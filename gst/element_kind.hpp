@@ -29,6 +29,10 @@ struct ElementKind {
   std::unique_ptr<clcore::Operation> (*make_operation)(const std::shared_ptr<clcore::Context> &context, const Job &job);
   // Optional: gives an operation that was made for the same caps new properties, if that needs no other kernel.
   bool (*retune)(clcore::Operation &operation, const Job &job) = nullptr;
+  // Whether its operation follows the job's crop. Otherwise it is given a cropped copy.
+  bool follows_crop = false;
+  // Optional: a warning about a property that has been set and does not apply to these caps, or null.
+  const char *(*unused_property)(const Job &job) = nullptr;
   // For a scaler: where the crop lands in the output.
   clcore::Rect (*picture)(const Job &job) = nullptr;
 };

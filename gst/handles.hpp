@@ -14,8 +14,10 @@ namespace gstcl {
 struct Release {
   void operator()(gchar *text) const { g_free(text); }
   void operator()(GstStructure *structure) const { gst_structure_free(structure); }
+  void operator()(GstBuffer *buffer) const { gst_buffer_unref(buffer); }
   void operator()(GstCaps *caps) const { gst_caps_unref(caps); }
   void operator()(GstContext *context) const { gst_context_unref(context); }
+  void operator()(GstEvent *event) const { gst_event_unref(event); }
   void operator()(GstMemory *memory) const { gst_memory_unref(memory); }
   void operator()(GstQuery *query) const { gst_query_unref(query); }
   template <class Object>

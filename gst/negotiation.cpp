@@ -79,34 +79,38 @@ std::vector<std::string> options_for(const GstStructure *offer, const char *fiel
   return options.empty() ? std::vector{best} : options;
 }
 
-std::optional<VideoCaps> fixate(Freedom freedom, const VideoCaps &from, const GstStructure *offer,
-                                const Format &format) {
+std::optional<VideoCaps> fixate(Freedom freedom, const VideoCaps &from, const GstStructure *offer, const Format &format,
+                                const char **reason) {
   const Owned<GstStructure> draft(gst_structure_copy(offer));
   gst_structure_set(draft.get(), "format", G_TYPE_STRING, format.name.c_str(), nullptr);
   if (freedom == Freedom::kColourAndSize) fixate_size(from, draft.get(), format.is_array);
   gst_structure_remove_fields(draft.get(), "colorimetry", "chroma-site", nullptr);
   gst_structure_fixate(draft.get());
-  const std::optional<VideoCaps> untagged = VideoCaps::parse(draft.get());
+  const std::optional<VideoCaps> untagged = VideoCaps::parse(draft.get(), reason);
   if (!untagged) return std::nullopt;
 
-  // Where no pixel changes, no tag does, so that the caps stay equal.
-  const bool unchanged = &format == &from.format() && untagged->height == from.height;
   const auto set_tag = [&](const char *field, const std::string &value) {
     if (value.empty()) return gst_structure_remove_field(draft.get(), field);
     gst_structure_set(draft.get(), field, G_TYPE_STRING, value.c_str(), nullptr);
   };
-  const auto best = [&](const char *field, const std::string &natural) -> std::string {
+  // A tag that neither side gives stays out. Where the format stays, a tag keeps its spelling, so that caps stay equal.
+  const auto best = [&](const char *field, bool input_could_give_it, const std::string &natural) -> std::string {
     const gchar *const given = gst_structure_get_string(gst_caps_get_structure(from.caps.get(), 0), field);
-    return !unchanged ? natural : given ? given : gst_structure_has_field(offer, field) ? natural : "";
+    if (given && &format == &from.format() && untagged->height == from.height) return given;
+    return given || !input_could_give_it || gst_structure_has_field(offer, field) ? natural : "";
   };
-  set_tag("chroma-site",
-          options_for(offer, "chroma-site", best("chroma-site", natural_chroma_site(from, *untagged)))[0]);
+  const std::string site = best("chroma-site", from.format().is_subsampled(), natural_chroma_site(from, *untagged));
+  set_tag("chroma-site", options_for(offer, "chroma-site", site)[0]);
+  std::optional<VideoCaps> last_resort;
   for (const std::string &option :
-       options_for(offer, "colorimetry", best("colorimetry", natural_colorimetry(from, *untagged)))) {
+       options_for(offer, "colorimetry", best("colorimetry", true, natural_colorimetry(from, *untagged)))) {
     set_tag("colorimetry", option);
-    if (auto out = VideoCaps::parse(draft.get()); out && can_honour(freedom, from, *out)) return out;
+    auto out = VideoCaps::parse(draft.get(), reason);
+    if (!out || !can_honour(freedom, from, *out, reason)) continue;
+    if (!hides_a_tag(from, *out)) return out;
+    if (!last_resort) last_resort = std::move(out);
   }
-  return std::nullopt;
+  return last_resort;
 }
 
 }  // namespace
@@ -140,7 +144,7 @@ Owned<GstCaps> other_side(Freedom freedom, GstPadDirection direction, GstCaps *c
   return Owned<GstCaps>(others);
 }
 
-Owned<GstCaps> choose_caps(Freedom freedom, const VideoCaps &from, GstCaps *offered) {
+Owned<GstCaps> choose_caps(Freedom freedom, const VideoCaps &from, GstCaps *offered, const char **reason) {
   struct Candidate {
     int loss;
     const GstStructure *offer;
@@ -157,18 +161,30 @@ Owned<GstCaps> choose_caps(Freedom freedom, const VideoCaps &from, GstCaps *offe
   }
   std::ranges::stable_sort(candidates, {}, &Candidate::loss);
   for (const Candidate &candidate : candidates)
-    if (const auto out = fixate(freedom, from, candidate.offer, *candidate.format))
+    if (const auto out = fixate(freedom, from, candidate.offer, *candidate.format, reason))
       return Owned<GstCaps>(gst_caps_ref(out->caps.get()));
   return Owned<GstCaps>(gst_caps_new_empty());
 }
 
-bool can_honour(Freedom freedom, const VideoCaps &in, const VideoCaps &out) {
+bool can_honour(Freedom freedom, const VideoCaps &in, const VideoCaps &out, const char **reason) {
   // Edges are not light, so no curve applies to them.
   const char *why = freedom == Freedom::kToGrey && &in.format() != &out.format() ? nullptr : colour_objection(in, out);
   if (freedom == Freedom::kNone && !in.same_pixels(out)) why = "this element does not convert";
   if (in.interlacing != out.interlacing) why = "the interlacing differs";
   if (why) GST_INFO("refused: %s, from %" GST_PTR_FORMAT " to %" GST_PTR_FORMAT, why, in.caps.get(), out.caps.get());
+  if (why && reason) *reason = why;
   return !why;
+}
+
+const char *why_refused(Freedom freedom, GstCaps *caps, GstPad *source_pad) {
+  const char *reason = "the next element takes nothing that this one can make of it";
+  const auto from = VideoCaps::parse(gst_caps_get_structure(caps, 0), &reason);
+  if (!from) return reason;
+  const Owned<GstCaps> possible = template_caps(freedom);
+  if (!gst_caps_can_intersect(caps, possible.get())) return "this element does not take that format or kind of memory";
+  const Owned<GstCaps> made(gst_caps_intersect(other_side(freedom, GST_PAD_SINK, caps).get(), possible.get()));
+  choose_caps(freedom, *from, Owned<GstCaps>(gst_pad_peer_query_caps(source_pad, made.get())).get(), &reason);
+  return reason;
 }
 
 }  // namespace gstcl

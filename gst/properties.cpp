@@ -23,12 +23,13 @@ void Properties::reset(GParamSpec *spec) {
   set(spec->name, &value);
 }
 
-std::array<double, 3> Properties::triple(const char *name) const {
+std::array<double, 3> Properties::triple(const char *name, bool one_will_do) const {
   const GValue *const array = get(name);
-  if (const guint size = gst_value_array_get_size(array); size != 3)
+  const guint size = gst_value_array_get_size(array);
+  if (size != 3 && !(one_will_do && size == 1))
     throw clcore::Error(clcore::Error::Kind::kBadSetting,
                         clcore::cat("\"", name, "\" needs three numbers, as in <0.5,0.5,0.5>, and has ", size));
-  const auto at = [&](guint index) { return g_value_get_double(gst_value_array_get_value(array, index)); };
+  const auto at = [&](guint index) { return g_value_get_double(gst_value_array_get_value(array, index % size)); };
   return {at(0), at(1), at(2)};
 }
 

@@ -25,8 +25,8 @@ class Properties {
     return static_cast<Enum>(g_value_get_enum(get(name)));
   }
 
-  // Throws unless the property holds three numbers.
-  [[nodiscard]] std::array<double, 3> triple(const char *name) const;
+  // Throws unless the property holds three numbers, or with `one_will_do` just one, which is then repeated.
+  [[nodiscard]] std::array<double, 3> triple(const char *name, bool one_will_do = false) const;
 
   [[nodiscard]] bool is_all(const char *name, double number) const;
 

@@ -39,7 +39,7 @@ void fixate_size(const VideoCaps &from, GstStructure *offer, bool wants_square_p
   if (gst_structure_has_field(offer, kPixelShape)) {
     gst_structure_fixate_field_nearest_fraction(offer, kPixelShape, par_n, par_d);
     gst_structure_get_fraction(offer, kPixelShape, &par_n, &par_d);
-  } else if (par_n != par_d || gst_structure_has_field(gst_caps_get_structure(from.caps.get(), 0), kPixelShape)) {
+  } else if (par_n != par_d || from.has_field(kPixelShape)) {
     gst_structure_set(offer, kPixelShape, GST_TYPE_FRACTION, par_n, par_d, nullptr);
   }
 

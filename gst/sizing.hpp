@@ -2,7 +2,7 @@
 // The size of a scaler's output, and the picture's place in it.
 #pragma once
 
-#include "clcore/video/resampling.hpp"
+#include "clcore/video/geometry.hpp"
 #include "gst/video_caps.hpp"
 
 namespace gstcl {

@@ -2,6 +2,7 @@
 #include "gst/stream.hpp"
 
 #include "clcore/error.hpp"
+#include "clcore/operations/scale.hpp"
 #include "gst/memory.hpp"
 #include "gst/metas.hpp"
 
@@ -30,6 +31,23 @@ bool Stream::is_idle() const {
   Job uncropped = job_;
   uncropped.crop = {{0, job_.in->width}, {0, job_.in->height}};
   return kind_.is_idle(uncropped);
+}
+
+clcore::Rect Stream::picture() const {
+  return kind_.picture ? kind_.picture(job_) : clcore::Rect{{0, job_.out->width}, {0, job_.out->height}};
+}
+
+clcore::Placement Stream::pointer_placement() const {
+  // An element that crops by adding a meta gives the crop's size in its caps, and adds the crop's origin itself.
+  const clcore::Rect whole{{0, job_.in->width}, {0, job_.in->height}};
+  return {job_.crop.x.size == whole.x.size && job_.crop.y.size == whole.y.size ? whole : job_.crop, picture()};
+}
+
+void Stream::warn_of_unused_property() {
+  const char *const warning = kind_.unused_property && !has_warned_ ? kind_.unused_property(job_) : nullptr;
+  if (!warning) return;
+  has_warned_ = true;
+  GST_ELEMENT_WARNING(element_, LIBRARY, SETTINGS, ("%s", warning), (nullptr));
 }
 
 void Stream::note_downstream(GstQuery *query) {
@@ -66,6 +84,7 @@ GstBuffer *Stream::output_for(GstBuffer *in) {
   job_.stored_height = layout.frame.height;
   job_.crop = layout.crop;
   job_.interlaced = layout.interlaced;
+  warn_of_unused_property();
   const bool is_whole = layout.crop == clcore::Rect{{0, job_.in->width}, {0, job_.in->height}};
   const bool is_readable = layout.is_default || downstream_reads_video_meta_;
   const bool is_in_place = !application_wants_device_ || core_of(gst_buffer_peek_memory(in, 0), context_);
@@ -77,8 +96,8 @@ GstBuffer *Stream::output_for(GstBuffer *in) {
   }
   GstBuffer *out = nullptr;
   if (gst_buffer_pool_acquire_buffer(pool_.get(), &out, nullptr) != GST_FLOW_OK) throw std::bad_alloc();
-  carry_over(in, out, job_, kind_.picture ? std::optional(kind_.picture(job_)) : std::nullopt,
-             layout.applies_crop_meta);
+  carry_over(in, out, {layout.shown, picture()}, job_.in->encoding == job_.out->encoding, layout.applies_crop_meta);
+  if (kind_.picture) set_picture_meta(out, picture());
   return out;
 }
 
@@ -96,11 +115,23 @@ clcore::Operation &Stream::operation() {
   return *operation_;
 }
 
+const clcore::Frame &Stream::cropped(const clcore::Frame &frame) {
+  if (kind_.follows_crop || input_layout_.is_uncropped()) return frame;
+  if (cropper_.job != job_) {
+    const VideoCaps &video = *job_.in;
+    cropper_ = {job_,
+                clcore::make_scale(context_, video.encoding, video.encoding, {.crop = job_.crop, .picture = picture()}),
+                clcore::Frame::allocate(context_, video.format(), video.width, video.height)};
+  }
+  runner_.run(*cropper_.operation, frame, cropper_.result, job_.interlaced, clcore::Delivery::kDevice);
+  return cropper_.result;
+}
+
 void Stream::process(GstBuffer *in, GstBuffer *out) {
   const auto import = [this](std::span<const uint8_t> bytes) { return runner_.import(bytes); };
   const BoundFrame input(in, input_layout_, context_, import);
   const BoundFrame output(out, BufferLayout(out, *job_.out), context_, import);
-  runner_.run(operation(), input.frame, output.frame, job_.interlaced,
+  runner_.run(operation(), cropped(input.frame), output.frame, job_.interlaced,
               downstream_is_on_device_ ? clcore::Delivery::kDevice : clcore::Delivery::kHost);
 }
 

@@ -20,6 +20,9 @@ class Stream {
   // Whether frames go through untouched, unless one needs a crop or another layout.
   [[nodiscard]] bool is_idle() const;
 
+  // Takes places under the input's caps to places in the output, as for the latest frame.
+  [[nodiscard]] clcore::Placement pointer_placement() const;
+
   // Reads what downstream answered to our allocation query.
   void note_downstream(GstQuery *query);
   [[nodiscard]] bool must_deliver_to_device() const { return application_wants_device_; }
@@ -31,6 +34,9 @@ class Stream {
 
  private:
   clcore::Operation &operation();
+  [[nodiscard]] clcore::Rect picture() const;
+  const clcore::Frame &cropped(const clcore::Frame &frame);
+  void warn_of_unused_property();
   void drop_pool();
 
   GstElement *element_;
@@ -40,7 +46,13 @@ class Stream {
   Job job_, operation_job_;
   BufferLayout input_layout_;  // From output_for() to process()
   std::unique_ptr<clcore::Operation> operation_;
+  struct Cropper {
+    Job job;
+    std::unique_ptr<clcore::Operation> operation;
+    clcore::Frame result;
+  } cropper_;
   Owned<GstBufferPool> pool_;
+  bool has_warned_ = false;
   bool downstream_reads_video_meta_ = false, downstream_is_on_device_ = false, application_wants_device_ = false;
 };
 

@@ -13,11 +13,6 @@ Owned<gchar> lower_case_field(const GstStructure *structure, const char *field) 
   return Owned<gchar>(text ? g_ascii_strdown(text, -1) : nullptr);
 }
 
-std::nullopt_t refuse(const GstStructure *structure, const char *why) {
-  GST_INFO("refused: %s, in %" GST_PTR_FORMAT, why, structure);
-  return std::nullopt;
-}
-
 // GStreamer's defaults for tags and layout. An array format borrows the tags of a like one, and is tightly packed.
 bool take_defaults(VideoCaps &video) {
   const clcore::Format &format = video.format();
@@ -45,6 +40,10 @@ bool take_tags(VideoCaps &video, const GstStructure *structure) {
       text && !gst_video_colorimetry_from_string(&video.stated, g_str_equal(text.get(), "srgb") ? "sRGB" : text.get()))
     return false;
   const GstVideoColorimetry &stated = video.stated;
+  // GStreamer after 1.28 tags its float formats with this range, from 0 to 1.
+  constexpr int kUnitRange = 3;
+  if (static_cast<int>(stated.range) == kUnitRange && video.format().is_float())
+    video.stated.range = GST_VIDEO_COLOR_RANGE_0_255;
   if (stated.range > GST_VIDEO_COLOR_RANGE_16_235) return false;
   if (stated.range) video.colorimetry.range = stated.range;
   if (stated.transfer) video.colorimetry.transfer = stated.transfer;
@@ -67,28 +66,37 @@ bool take_tags(VideoCaps &video, const GstStructure *structure) {
 
 }  // namespace
 
-std::optional<VideoCaps> VideoCaps::parse(const GstStructure *structure) {
+std::optional<VideoCaps> VideoCaps::parse(const GstStructure *structure, const char **reason) {
+  const auto refuse = [&](const char *why) {
+    GST_INFO("refused: %s, in %" GST_PTR_FORMAT, why, structure);
+    if (reason) *reason = why;
+    return std::nullopt;
+  };
   VideoCaps video;
   const gchar *const format = gst_structure_get_string(structure, "format");
   video.encoding.format = clcore::find_format(format ? format : "");
-  if (!video.encoding.format) return refuse(structure, "no format that we know");
+  if (!video.encoding.format) return refuse("the format is not one that we know");
   gst_structure_get_int(structure, "width", &video.width);
   gst_structure_get_int(structure, "height", &video.height);
   if (std::min(video.width, video.height) < 1 || std::max(video.width, video.height) > kLargestSide)
-    return refuse(structure, "the size is not from 1x1 to 16384x16384");
+    return refuse("the size is not from 1x1 to 16384x16384");
   gst_structure_get_fraction(structure, "pixel-aspect-ratio", &video.par_n, &video.par_d);
   if (video.par_n <= 0) video.par_n = video.par_d = 1;
   if (const Owned<gchar> mode = lower_case_field(structure, "interlace-mode"))
     video.interlacing = gst_video_interlace_mode_from_string(mode.get());
-  if (video.interlacing > GST_VIDEO_INTERLACE_MODE_MIXED) return refuse(structure, "the fields are not in one frame");
-  if (!take_defaults(video)) return refuse(structure, "GStreamer cannot lay out such a frame");
-  if (!take_tags(video, structure)) return refuse(structure, "the colorimetry is not one that we know");
+  if (video.interlacing > GST_VIDEO_INTERLACE_MODE_MIXED) return refuse("the fields are not in one frame");
+  if (!take_defaults(video)) return refuse("GStreamer cannot lay out such a frame");
+  if (!take_tags(video, structure)) return refuse("the colorimetry is not one that we know");
   video.caps = Owned<GstCaps>(gst_caps_new_full(gst_structure_copy(structure), nullptr));
   return video;
 }
 
 std::optional<VideoCaps> VideoCaps::parse(const GstCaps *caps) {
   return caps && gst_caps_is_fixed(caps) ? parse(gst_caps_get_structure(caps, 0)) : std::nullopt;
+}
+
+bool VideoCaps::has_field(const char *name) const {
+  return gst_structure_has_field(gst_caps_get_structure(caps.get(), 0), name);
 }
 
 bool VideoCaps::same_pixels(const VideoCaps &other) const {

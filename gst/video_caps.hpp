@@ -15,11 +15,12 @@ inline constexpr int kLargestSide = 16384;
 
 // Fixed caps, read. GstVideoInfo will not do: it knows no array format, and drops a tag if another is missing.
 struct VideoCaps {
-  // None, with a line in the log, if they are not caps that we can honour.
-  static std::optional<VideoCaps> parse(const GstStructure *structure);
+  // None, with the `reason` and a line in the log, if they are not caps that we can honour.
+  static std::optional<VideoCaps> parse(const GstStructure *structure, const char **reason = nullptr);
   static std::optional<VideoCaps> parse(const GstCaps *caps);
 
   [[nodiscard]] const clcore::Format &format() const { return *encoding.format; }
+  [[nodiscard]] bool has_field(const char *name) const;
   // Whether the same bytes are the same picture under both.
   [[nodiscard]] bool same_pixels(const VideoCaps &other) const;
 

@@ -20,7 +20,7 @@ INLINE vf never_tiny(const vf positive) { return (SIMD ? positive : fabs(positiv
 
 // Both quotients are 0 for a grey, whose spread is.
 INLINE vf quotient(const vf dividend, const vf divisor) {
-  return SIMD ? dividend / never_tiny(divisor) : native_divide(dividend, never_tiny(divisor));
+  return NATIVE_MATH ? native_divide(dividend, never_tiny(divisor)) : dividend / never_tiny(divisor);
 }
 
 INLINE vf hue_of(const Pixel p, const vf top, const vf spread) {
@@ -98,16 +98,17 @@ INLINE vf srgb_to_linear(const vf x) {
 
 // The way back. The power 1 / 2.4 is 1 / 3 + 1 / 12.
 INLINE vf linear_to_srgb(const vf x) {
-  const vf root = cube_root(x), curve = SIMD ? root * sqrt(sqrt(root)) * 1.055f - 0.055f
-                                             : sixteen_powers(x, 1 / 2.4f) * (1.055f / 16) - 0.055f;
+  const vf root = cube_root(x), curve = NATIVE_MATH ? sixteen_powers(x, 1 / 2.4f) * (1.055f / 16) - 0.055f
+                                                    : root * sqrt(sqrt(root)) * 1.055f - 0.055f;
   return x >= 1.0f ? 1.0f : x > 0.0031308f ? curve : x * 12.92f;
 }
 
 // CIE 15: L* over 100.
 #define LIGHTNESS_SLOPE (24389 / 2700.0f)
 INLINE vf to_lightness(const vf x) {
-  const vf root = SIMD ? cube_root(x) : sixteen_powers(x, 1 / 3.0f);
-  return x > 216 / 24389.0f ? at_most_one(root * (SIMD ? 1.160001f : 1.160001f / 16) - 0.16f) : x * LIGHTNESS_SLOPE;
+  const vf root = NATIVE_MATH ? sixteen_powers(x, 1 / 3.0f) : cube_root(x);
+  return x > 216 / 24389.0f ? at_most_one(root * (NATIVE_MATH ? 1.160001f / 16 : 1.160001f) - 0.16f)
+                            : x * LIGHTNESS_SLOPE;
 }
 
 INLINE vf from_lightness(const vf x) {

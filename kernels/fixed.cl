@@ -36,6 +36,7 @@ INLINE vf high_product(const vf value, const vf factor) {
 
 // The weight is negated so that a half fits.
 INLINE vf blend(const vf near, const vf far, const vf weight) { return near - high_product(far - near, weight); }
+INLINE short as_weight(const float share) { return (short)(share * -65536.0f); }
 
 // value times numerator / 32768, rounded down.
 INLINE vf fraction_of(const vf value, const short numerator) { return high_product(value, (vf)(short)(2 * numerator)); }

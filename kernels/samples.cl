@@ -28,6 +28,14 @@ INLINE vf absolute(const vf value) { return SIMD ? AS_REAL(AS_INT(value) & 0x7ff
 INLINE vf below_or_zero(const vf value, const float limit) { return value >= limit ? 0.0f : value; }
 INLINE vf blend(const vf near, const vf far, const vf weight) { return (far - near) * weight + near; }
 
+INLINE float as_weight(const float share) { return share; }
+
+// Colours are weighted by alpha plus this, so that where all pixels are clear they count equally.
+#define LEAST_ALPHA 0x1p-56f
+INLINE vf without_least_alpha(const vf alpha) { return absolute(alpha) < 0x1p16f * LEAST_ALPHA ? 0.0f : alpha; }
+// A filter's negative lobes can cancel the sum of the weights. The pixel is then clear, and has no colour.
+INLINE vf weighted_mean(const vf sum, const vf weights) { return sum * (weights == 0.0f ? 0.0f : 1.0f / weights); }
+
 INLINE vf fraction_of(const vf value, const short numerator) { return value * (numerator / 32768.0f); }
 INLINE number as_limit(const float level) { return level; }
 

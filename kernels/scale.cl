@@ -14,12 +14,21 @@ typedef union {
 } Entry;
 #define ENTRY(number) entries[(number)*BUNDLE]
 
+// Only the picture's rows and blocks have entries of their own. Those of the borders share an empty one, after them.
+typedef struct {
+  int first, count;
+} Span;
+INLINE uint entry_number(const Span picture, const int index) {
+  return MIN((uint)(index - picture.first), (uint)picture.count);
+}
+
 // The host's table starts with one of these for each pair of an input grid and an output grid.
 typedef struct {
   int row_table, row_size;  // For each output row: the first input row, the count, the weights
   int span_table;  // For each strip: the first sample of its lines, the end of those needed, the end of those read
   int line_size, strip_width;
   Columns anywhere, windowed;  // The second takes 0 taps at a time if they lie too far apart for it
+  Span rows, blocks;           // Those in the picture
 } Filter;
 #define FILTER(which) (((global const Filter *)extras.table)[which])
 // The host fixes the size of lines that are in local memory, and then gives each work-group one turn.
@@ -79,6 +88,23 @@ INLINE void keep_pixel(const int4 slots, SCRATCH float *lines, const int size, c
   keep(slots.s3, lines, size, at, p.alpha);
 }
 
+// With WEIGHS_BY_ALPHA the sums are of colour times alpha, and the host's code divides them by that of alpha.
+INLINE Pixel add_tap(const Pixel sum, const Pixel p, const float weight) {
+  const vf share = WEIGHS_BY_ALPHA ? p.alpha * weight + LEAST_ALPHA * weight : weight;
+  return pixel(p.a * share + sum.a, p.b * share + sum.b, p.c * share + sum.c,
+               WEIGHS_BY_ALPHA ? share + sum.alpha : p.alpha * weight + sum.alpha);
+}
+
+#if WEIGHS_BY_ALPHA && HAS_CHROMA_GRID
+// The mean alpha of the 2 by 2 pixels that each chroma sample stands for. A GPU is never sure of the second vector.
+INLINE vf alpha_of_chroma(const Frame in, const int x, const int y, const bool sure) {
+#define TWO_ROWS(at) (read_full(in, at, 2 * y, SIMD && sure).alpha + read_full(in, at, 2 * y + 1, SIMD && sure).alpha)
+  const vf first = TWO_ROWS(2 * x), second = TWO_ROWS(2 * x + STEP);
+  const vf left = (vf)(first.even, second.even), right = (vf)(first.odd, second.odd);
+  return (left + ((LANE_NUMBERS + x) * 2 + 1 < in.width ? right : left)) * 0.25f;
+}
+#endif
+
 // Blends `run` vectors at a time from `x` on, while they start before the span's end. Returns where it stopped.
 INLINE int blend_run(const Frame in, SCRATCH float *lines, const int line_size, global const int *taps,
                      const bool chroma, const int4 slots, int x, const int4 span, const int run, const bool sure) {
@@ -96,9 +122,11 @@ INLINE int blend_run(const Frame in, SCRATCH float *lines, const int line_size, 
         const int v = i % RUN, ahead = i / RUN, row = first_row + (ahead ? MIN(tap + ahead, count - 1) : tap);
         if (v >= run) continue;
         const float weight = as_float(taps[2 + tap + ahead]);
-        const Pixel p = chroma ? read_chroma(in, x + v * STEP, row, sure) : read_full(in, x + v * STEP, row, sure),
-                    sum = sums[v];
-        sums[v] = pixel(p.a * weight + sum.a, p.b * weight + sum.b, p.c * weight + sum.c, p.alpha * weight + sum.alpha);
+        Pixel p = chroma ? read_chroma(in, x + v * STEP, row, sure) : read_full(in, x + v * STEP, row, sure);
+#if WEIGHS_BY_ALPHA && HAS_CHROMA_GRID
+        if (chroma) p.alpha = alpha_of_chroma(in, x + v * STEP, row, sure);
+#endif
+        sums[v] = add_tap(sums[v], p, weight);
       }
     }
 #pragma unroll
@@ -109,7 +137,7 @@ INLINE int blend_run(const Frame in, SCRATCH float *lines, const int line_size, 
 }
 
 INLINE global const int *row_taps(const Extras extras, const int which, const int row) {
-  return extras.table + FILTER(which).row_table + row * FILTER(which).row_size;
+  return extras.table + FILTER(which).row_table + entry_number(FILTER(which).rows, row) * FILTER(which).row_size;
 }
 
 // Fills one line for each component whose slot is not negative.
@@ -165,16 +193,15 @@ INLINE vf add_taps(const vf sums[4], const int n) {
   return n == 2 ? add_pairs(sums[0], sums[1]) : add_pairs(add_pairs(sums[0], sums[1]), add_pairs(sums[2], sums[3]));
 }
 
-INLINE Pixel blend_taps(const Extras extras, const Columns columns, const int4 slots, const int x, const int count,
-                        const int n, const bool windowed) {
-  const uint number = (uint)x / STEP;
+INLINE Pixel blend_taps(const Extras extras, const Columns columns, const int4 slots, const uint number,
+                        const int count, const int n, const bool windowed) {
   global const Entry *const entries = (global const Entry *)(extras.table + columns.table) +
                                       (number / BUNDLE * BUNDLE * columns.size + number % BUNDLE);
   const int slot_of[4] = {slots.s0, slots.s1, slots.s2, slots.s3};
   vf sums[4][4] = {{0.0f}};
-  int turn = 0;
+// Mesa 22.3 aborts if this is a do loop.
 #pragma unroll 1
-  do {
+  for (int turn = 0; turn == 0 || turn < ENTRY(1).lanes[0]; turn += n * TAPS_IN_TURN) {
 #pragma unroll
     for (int i = 0; i < 16 * TAPS_IN_TURN; i++) {
       const int c = i % 4, v = i / 4 % 4, tap = turn + i / 16 * n, lane = v * LANES / n;
@@ -187,7 +214,7 @@ INLINE Pixel blend_taps(const Extras extras, const Columns columns, const int4 s
       if (UNBOUNDED_INPUT) samples = weights == 0.0f ? 0.0f : samples;  // Or a NaN would spread further.
       sums[c][v] = samples * weights + sums[c][v];
     }
-  } while ((turn += n * TAPS_IN_TURN) < ENTRY(1).lanes[0]);
+  }
   return pixel(add_taps(sums[0], n), add_taps(sums[1], n), add_taps(sums[2], n), add_taps(sums[3], n));
 }
 
@@ -195,11 +222,12 @@ INLINE Pixel blend_taps(const Extras extras, const Columns columns, const int4 s
 INLINE Pixel blend_columns(const Extras extras, const int which, const int4 slots, const int x, const int count,
                            const bool sure) {
   const Columns windowed = FILTER(which).windowed;
+  const uint number = entry_number(FILTER(which).blocks, (uint)x / STEP);
   if (HAS_PERMUTE && sure && windowed.taps_at_a_time == 1)
-    return blend_taps(extras, windowed, slots, x, count, 1, true);
+    return blend_taps(extras, windowed, slots, number, count, 1, true);
   if (HAS_PERMUTE && sure && windowed.taps_at_a_time == 2)
-    return blend_taps(extras, windowed, slots, x, count, 2, true);
-  return blend_taps(extras, FILTER(which).anywhere, slots, x, count, TAPS, false);
+    return blend_taps(extras, windowed, slots, number, count, 2, true);
+  return blend_taps(extras, FILTER(which).anywhere, slots, number, count, TAPS, false);
 }
 
 // The knobs hold a work-group's count of rows, the border's colour, and the picture's first and end columns and rows.

@@ -239,7 +239,7 @@ std::string shifted(Body &body, const std::string &type, int shift, int distance
   return where_in_row(body, type, run_of(shift * distance, body.source.step), 1, read(shift * distance), nearer);
 }
 
-std::string Reader::codes(int c, int row, int first, int count) {
+std::string Reader::codes(int c, int row, int first, int count, int every) {
   Source &source = body_.source;
   const Component &component = format_.components[c];
   const Plane &plane = format_.planes[component.plane];
@@ -255,7 +255,8 @@ std::string Reader::codes(int c, int row, int first, int count) {
   const int unit = simd ? simd_unit_bytes(source, spacing) : std::min(aligned_bytes, 4), unit_bits = unit * 8;
   const int most = simd ? source.lanes : aligned_bytes / unit;
   const int first_bit = spacing <= 32 ? bit_of(first) : floor_div(first, in_group) * plane.group_bytes * 8;
-  const int start = simd ? floor_div(first_bit, unit_bits) : 0, last = floor_div(bit_of(first + count - 1), unit_bits);
+  const int start = simd ? floor_div(first_bit, unit_bits) : 0,
+            last = floor_div(bit_of(first + (count - 1) * every), unit_bits);
 
   const int size = simd ? std::clamp(power_of_two_from(last + 1 - start), 2, most) : most;
   const std::string type = source.access_type(unit, size);
@@ -265,7 +266,7 @@ std::string Reader::codes(int c, int row, int first, int count) {
   std::vector<int> picks;
   std::vector<uint32_t> shifts;
   for (int lane = 0; lane < source.lanes; lane++) {
-    const int bit = bit_of(first + std::min(lane, count - 1)), index = floor_div(bit, unit_bits);
+    const int bit = bit_of(first + std::min(lane, count - 1) * every), index = floor_div(bit, unit_bits);
     const int piece = start + floor_div(index - start, most) * most;
 
     // Only `step` pixels from the origin are known to exist, though a block of chroma may stand for more.

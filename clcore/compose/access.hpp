@@ -41,7 +41,8 @@ class Reader {
   Reader(Body &body, const Format &format, Origin origin) : body_(body), format_(format), origin_(origin) {}
 
   // A `vs` of `count` samples from `first`, in row `row`. Both count from the block's origin, on the component's grid.
-  std::string codes(int component, int row, int first, int count);
+  // With `every` at 2, it skips every other sample.
+  std::string codes(int component, int row, int first, int count, int every = 1);
 
  private:
   Body &body_;

@@ -157,7 +157,7 @@ std::string whole(const Pixel &pixel) {
 }
 
 Sample normalise(Body &body, const Format &format, int component, const Sample &sample) {
-  if (!format.is_float_rgb() || component == kAlpha) return sample;
+  if (!format.is_float_rgb_or_grey() || component == kAlpha) return sample;
   return {body.let("vf", cat("(", sample.real, " - extras.knobs.s", component, ") * extras.knobs.s", component + 3))};
 }
 

@@ -52,7 +52,7 @@ Pixel apply_plan(Body &body, const Plan &plan, Pixel pixel);
 // An expression of the type Pixel.
 std::string whole(const Pixel &pixel);
 
-// Applies the first six knobs, which normalisation_knobs() gives, if `format` is float RGB.
+// Applies the first six knobs, which normalisation_knobs() gives, if `format` is float RGB or grey.
 Sample normalise(Body &body, const Format &format, int component, const Sample &sample);
 std::array<float, 16> normalisation_knobs(const Normalisation &normalisation);
 

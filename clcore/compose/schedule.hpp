@@ -32,6 +32,8 @@ struct Schedule {
   // The share of a median's comparators that are done by additions, where min and max have half the adder's rate.
   // The device must keep denormals.
   int added_comparators_percent = 0;
+  // OpenCL leaves the precision of its native_ functions open, so they are used only where the tests have measured it.
+  bool native_math_is_precise = false;
   // A conversion in fixed point takes so many vectors side by side, which fills the registers with chroma too.
   int fixed_point_vectors = 1;
 
@@ -77,6 +79,7 @@ inline constexpr Schedule kGpuSchedule{.simd = false,
 inline constexpr Schedule kNvidiaSchedule = [] {
   Schedule schedule = kGpuSchedule;
   schedule.added_comparators_percent = 60;
+  schedule.native_math_is_precise = true;
   return schedule;
 }();
 

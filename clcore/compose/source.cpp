@@ -53,6 +53,7 @@ Source::Source(const Schedule &schedule, Tile tile, std::initializer_list<const 
   define("SIMD", schedule.simd);
   define("ALIGNMENT", schedule.alignment());
   define("CLANG_VECTORS", schedule.wide_vectors);
+  define("NATIVE_MATH", schedule.native_math_is_precise);
   define("HALF_FLOATS", half_floats);
 
   const std::string sample = unsigned_type(sample_bytes);

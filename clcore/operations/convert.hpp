@@ -10,6 +10,7 @@ struct ConvertSettings {
   ChromaFilter chroma_filter = ChromaFilter::kLinear;
   AlphaMode alpha_mode = AlphaMode::kKeep;
   Normalisation normalisation;
+  bool may_be_interlaced = false;  // Fields site their chroma differently, which takes a more general kernel
 
   bool operator==(const ConvertSettings &) const = default;
 };

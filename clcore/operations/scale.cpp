@@ -45,7 +45,9 @@ class Composer {
       : source_(source),
         in_(*in.format),
         out_(*out.format),
-        overshoots_(settings.method == ScaleMethod::kBicubic || settings.method == ScaleMethod::kLanczos) {
+        overshoots_(settings.method == ScaleMethod::kBicubic || settings.method == ScaleMethod::kLanczos),
+        weighs_by_alpha_(settings.method != ScaleMethod::kNearest &&
+                         input_is_weighted_by_alpha(in_, out_, settings.convert.alpha_mode)) {
     // Hue wraps around, so it cannot be averaged.
     const Encoding resampled = in_.has_hue() ? Encoding{find_format("RGB_F32LE")} : in;
     if (in_.has_hue()) before_ = plan_conversion(in, resampled);
@@ -62,6 +64,8 @@ class Composer {
     source_.define("TAPS_IN_TURN", shape.taps_in_turn);
     source_.define("BUNDLE", shape.bundle);
     source_.define("EACH_OUTPUTS_TAPS", join(outputs));
+    source_.define("WEIGHS_BY_ALPHA", weighs_by_alpha_);
+    source_.define("HAS_CHROMA_GRID", in_.is_subsampled());
     source_.define("UNBOUNDED_INPUT", in_.is_float());
     for (const std::string_view piece : {kernels::colour, kernels::scale}) source_.append(piece);
     compose_read_input();
@@ -118,8 +122,15 @@ class Composer {
     for (int c = 0; c < kComponents; c++) {
       border[c] = {cat("((vf)BORDER_COLOUR.s", c, ")"), 0, 255};
       if (!in_.has(c)) continue;
-      picture[c] = {resampled(body, {filter_number(is_subsampled(in_, c), spacing.x > 1), row_number, c},
-                              source_.step / spacing.x)};
+      const auto sum_of = [&](int summed) {
+        return resampled(body, {filter_number(is_subsampled(in_, c), spacing.x > 1), row_number, summed},
+                         source_.step / spacing.x);
+      };
+      picture[c] = {sum_of(c)};
+      if (weighs_by_alpha_ && c != kAlpha)
+        picture[c] = {body.let("vf", cat("weighted_mean(", picture[c].real, ", ", sum_of(kAlpha), ")"))};
+      else if (weighs_by_alpha_ && out_.is_float())
+        picture[c] = {body.let("vf", cat("without_least_alpha(", picture[c].real, ")"))};
       if (overshoots_ || in_.is_float() || in_.has_hue()) continue;
       // A mean stays within the codes, but for the error of its sum.
       picture[c].low = 0;
@@ -157,16 +168,17 @@ class Composer {
 
   Source &source_;
   const Format &in_, &out_;
-  bool overshoots_;
+  bool overshoots_, weighs_by_alpha_;
   Plan before_, after_, border_;
   std::map<int, std::vector<Line>> lines_;  // By filter
 };
 
 Grid grid_of(int pixels, int subsampling, bool cosited, std::optional<int> parity = {}) {
   const int pixel_spacing = parity ? 2 : 1, first_pixel = parity.value_or(0);
-  const double lean = subsampling > 1 && !cosited ? pixel_spacing / 2.0 : 0;
+  // A field's samples lie where the same rows of a progressive frame do.
+  const double lean = subsampling > 1 && !cosited ? 0.5 : 0;
   return {ceil_div(pixels, subsampling), subsampling * pixel_spacing, pixel_spacing, first_pixel,
-          first_pixel + 0.5 + lean};
+          first_pixel * subsampling + 0.5 + lean};
 }
 
 class Scale final : public Operation {

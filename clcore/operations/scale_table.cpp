@@ -11,15 +11,25 @@
 namespace clcore {
 namespace {
 
-constexpr int kFilters = 4, kFilterWords = 11, kLineSizeWord = 3, kSpanWords = 4, kWindow = 32;
+constexpr int kFilters = 4, kFilterWords = 15, kLineSizeWord = 3, kSpanWords = 4, kWindow = 32;
 
 int length(const Taps &taps) { return static_cast<int>(taps.weights.size()); }
-int longest(const std::vector<Taps> &all) { return length(std::ranges::max(all, {}, length)); }
+int longest(std::span<const Taps> all) { return length(std::ranges::max(all, {}, length)); }
 
 // The last part may be short.
 template <class Item>
 std::span<Item> part(std::span<Item> all, size_t number, size_t size) {
   return all.subspan(number * size, std::min(size, all.size() - number * size));
+}
+
+// Drops the groups of `size` samples that lie wholly in the borders, and returns where the rest were, in groups.
+Span trim_borders(std::vector<Taps> &all, int size) {
+  const auto in_picture = [](const Taps &taps) { return length(taps) > 0; };
+  const int end = ceil_div(static_cast<int>(all.rend() - std::find_if(all.rbegin(), all.rend(), in_picture)), size);
+  const int first = std::min(static_cast<int>(std::ranges::find_if(all, in_picture) - all.begin()) / size, end);
+  all.resize(static_cast<size_t>(end) * size);
+  all.erase(all.begin(), all.begin() + first * size);
+  return {first, end - first};
 }
 
 }  // namespace
@@ -38,7 +48,8 @@ int ScaleTable::align() {
   return size();
 }
 
-void ScaleTable::add_span(std::span<Taps> strip, int taps_read) {
+void ScaleTable::add_span(std::span<Taps> strip) {
+  const int taps_read = round_up(std::max(longest(strip), 1), shape_.taps_at_a_time * shape_.taps_in_turn);
   int begin = INT_MAX, end = 0, last = 0;
   for (const Taps &taps : strip) {
     if (length(taps) == 0) continue;
@@ -85,8 +96,9 @@ bool ScaleTable::add_block(std::span<const Taps> columns, int number, const Colu
 
 ScaleTable::Columns ScaleTable::add_columns(const std::vector<Taps> &columns, int spacing, int taps_at_a_time,
                                             bool windowed) {
-  const Columns layout{align(), 2 + taps_at_a_time + round_up(longest(columns), taps_at_a_time * shape_.taps_in_turn),
-                       taps_at_a_time};
+  const Columns layout{
+      align(), 2 + taps_at_a_time + round_up(std::max(longest(columns), 1), taps_at_a_time * shape_.taps_in_turn),
+      taps_at_a_time};
   const int in_block = shape_.step / spacing;
   for (int number = 0; number * in_block < std::ssize(columns); number++) {
     if (add_block(part(std::span(columns), number, in_block), number, layout) || !windowed) continue;
@@ -97,7 +109,8 @@ ScaleTable::Columns ScaleTable::add_columns(const std::vector<Taps> &columns, in
 }
 
 void ScaleTable::add(int filter, std::vector<Taps> rows, std::vector<Taps> columns, int spacing) {
-  rows.resize(rows.size() + 2 * shape_.rows);  // A frame's last block may have rows to spare, and looks ahead.
+  const Span picture_rows = trim_borders(rows, 1);
+  rows.resize(rows.size() + 1 + shape_.rows);  // The borders' entry, and those that the kernel looks ahead to
   const int row_table = size(), row_size = 2 + round_up(longest(rows), shape_.taps_in_turn);
   for (const Taps &taps : rows) {
     const int at = grow(row_size);
@@ -107,10 +120,11 @@ void ScaleTable::add(int filter, std::vector<Taps> rows, std::vector<Taps> colum
   }
 
   const int span_table = align(), in_strip = shape_.strip_width / spacing;
-  const int taps_read = round_up(longest(columns), shape_.taps_at_a_time * shape_.taps_in_turn);
   for (int strip = 0; strip * in_strip < std::ssize(columns); strip++)
-    add_span(part(std::span(columns), strip, in_strip), taps_read);
+    add_span(part(std::span(columns), strip, in_strip));
 
+  const Span picture_blocks = trim_borders(columns, shape_.step / spacing);
+  columns.emplace_back();  // The borders' block
   const Columns anywhere = add_columns(columns, spacing, shape_.taps_at_a_time, false);
   Columns windowed;
   for (const int taps_at_a_time : {1, 2})
@@ -118,7 +132,8 @@ void ScaleTable::add(int filter, std::vector<Taps> rows, std::vector<Taps> colum
       windowed = add_columns(columns, spacing, taps_at_a_time, true);
 
   std::ranges::copy(std::array{row_table, row_size, span_table, 0, 0, anywhere.table, anywhere.size,
-                               anywhere.taps_at_a_time, windowed.table, windowed.size, windowed.taps_at_a_time},
+                               anywhere.taps_at_a_time, windowed.table, windowed.size, windowed.taps_at_a_time,
+                               picture_rows.start, picture_rows.size, picture_blocks.start, picture_blocks.size},
                     words_.begin() + filter * kFilterWords);
   std::ranges::copy(std::array{line_size_, shape_.strip_width}, words_.begin() + kLineSizeWord);
 }

@@ -43,7 +43,7 @@ class ScaleTable {
   };
 
   // Makes the columns count their samples from the start of the strip's lines.
-  void add_span(std::span<Taps> strip, int taps_read);
+  void add_span(std::span<Taps> strip);
   // Returns whether each vector's taps fit its window.
   bool add_block(std::span<const Taps> columns, int number, const Columns &layout);
   // Adds nothing if they must fit their windows and do not.

@@ -17,7 +17,7 @@ struct Encoding {
   bool operator==(const Encoding &) const = default;
 };
 
-// Float RGB output is (value - mean) / deviation.
+// Float RGB or grey output is (value - mean) / deviation.
 struct Normalisation {
   std::array<double, 3> mean{0, 0, 0}, deviation{1, 1, 1};
 
@@ -26,5 +26,11 @@ struct Normalisation {
 
 enum class ChromaFilter { kLinear, kNearest };
 enum class AlphaMode { kKeep, kPremultiply, kUnpremultiply };
+
+// Whether the input's colours count by their alpha wherever they are averaged, so that a clear pixel's do not show.
+// Premultiplied ones already do, and an output that ignores alpha shows them all.
+inline bool input_is_weighted_by_alpha(const Format &in, const Format &out, AlphaMode mode) {
+  return in.has(kAlpha) && (mode == AlphaMode::kPremultiply || (mode == AlphaMode::kKeep && out.has(kAlpha)));
+}
 
 }  // namespace clcore

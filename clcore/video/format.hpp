@@ -49,7 +49,7 @@ struct Format {
 
   [[nodiscard]] bool has(int component) const { return components[component].depth > 0; }
   [[nodiscard]] bool is_float() const { return coding == Coding::kFloat; }
-  [[nodiscard]] bool is_float_rgb() const { return is_float() && model == Model::kRgb; }
+  [[nodiscard]] bool is_float_rgb_or_grey() const { return is_float() && !is_colour_space(); }
   [[nodiscard]] bool is_colour_space() const { return model >= Model::kAnalogYuv; }
   [[nodiscard]] bool has_hue() const { return model == Model::kHsv || model == Model::kHls; }
   [[nodiscard]] bool has_own_curve() const { return model == Model::kLab || model == Model::kLuv; }

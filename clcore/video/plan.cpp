@@ -169,8 +169,8 @@ Plan plan_conversion(const Encoding &in, const Encoding &out, AlphaMode alpha, b
   Builder pixel(in);
 
   // Unbounded floats are limited before they can reach a neighbour's chroma, or a function that is not defined there.
-  const bool stays_float = to.is_float() && !to.is_colour_space();
-  const bool clamps_input = from.is_float() && !from.is_colour_space() && !stays_float;
+  const bool stays_float = to.is_float_rgb_or_grey();
+  const bool clamps_input = from.is_float_rgb_or_grey() && !stays_float;
   if (clamps_input) pixel.clamp();
   if (from.has(kAlpha) && alpha != AlphaMode::kKeep) {
     pixel.call(alpha == AlphaMode::kPremultiply ? "premultiply" : "unpremultiply");

@@ -68,7 +68,7 @@ std::vector<Taps> resampling_taps(ScaleMethod method, const Grid &from, Span cro
   std::vector<Taps> all(to.count);
   for (int sample = 0; sample < to.count; sample++) {
     if (!to.lies_in(sample, picture)) continue;
-    const double pixel = crop.start + (to.first_site + sample * to.spacing - picture.start) * crop.size / picture.size;
+    const double pixel = stretched(to.first_site + sample * to.spacing, picture, crop);
     all[sample] = taps_at(method, (pixel - from.first_site) / from.spacing, step, from.covering(crop));
   }
   return all;

@@ -4,23 +4,11 @@
 
 #include <vector>
 
+#include "clcore/video/geometry.hpp"
+
 namespace clcore {
 
 enum class ScaleMethod { kNearest, kBilinear, kBicubic, kLanczos, kArea, kBilinearFast };
-
-// A run of whole pixels.
-struct Span {
-  int start = 0, size = 0;
-
-  [[nodiscard]] int end() const { return start + size; }
-  bool operator==(const Span &) const = default;
-};
-
-struct Rect {
-  Span x, y;
-
-  bool operator==(const Rect &) const = default;
-};
 
 // Where a component's samples lie among a frame's pixels. Pixel i has its centre at i + 0.5.
 struct Grid {
