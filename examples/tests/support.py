@@ -27,7 +27,6 @@ class ExampleTest(unittest.TestCase):
     def run_program(self, *command: str | Path, status: int = 0, **env: str) -> "subprocess.CompletedProcess[str]":
         result = subprocess.run(command, capture_output=True, text=True, env=os.environ | env)
         self.assertEqual(result.returncode, status, result.stdout + result.stderr)
-        # PoCL's LLVM swallows the first SIGTRAP, so a fatal warning does not always end the program.
         self.assertNotRegex(result.stderr, r"(CRITICAL|WARNING) \*\*|Oclgrind - ")
         return result
 

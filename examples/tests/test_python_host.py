@@ -29,7 +29,9 @@ class PythonHost(ExampleTest):
     def test_errors_are_reported_in_any_order_of_loading(self) -> None:
         for imports in itertools.permutations(IMPORTS):
             with self.subTest(imports):
-                output = self.run_program(sys.executable, "-c", "\n".join(imports) + FAILURES).stdout
+                # Drivers that throw exceptions of their own have the same trouble, as docs/troubleshooting.md says.
+                script = "\n".join(imports) + FAILURES
+                output = self.run_program(sys.executable, "-c", script, OCL_ICD_VENDORS="pocl.icd").stdout
                 self.assertRegex(output, "bus: No OpenCL device matches .*\ncall: No OpenCL device matches")
 
 

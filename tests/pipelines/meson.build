@@ -1,4 +1,4 @@
-test_layer = shared_library('test-layer', 'layer/layer.cpp', 'layer/pretend.cpp',
+test_layer = shared_library('test-layer', 'layer/integrated.cpp', 'layer/layer.cpp', 'layer/pretend.cpp',
   dependencies: [opencl_dep, dependency('threads'), dependency('dl')])
 aborting_driver = shared_module('aborting-driver', 'layer/aborting_driver.cpp')
 
@@ -11,11 +11,12 @@ pipeline_common = static_library('pipelines-common', 'common/pipeline.cpp', 'com
 
 pipeline_programs = {}
 foreach name, sources : {
-  'core': ['core/main.cpp', 'core/api_test.cpp', 'core/frames_test.cpp', 'core/properties_test.cpp',
-           'core/streams_test.cpp'],
+  'core': ['core/main.cpp', 'core/api_test.cpp', 'core/frames_test.cpp', 'core/places_test.cpp',
+           'core/properties_test.cpp', 'core/refusals_test.cpp', 'core/streams_test.cpp'],
   'driver': ['driver/main.cpp', 'driver/devices_test.cpp', 'driver/faults_test.cpp'],
-  'system': ['system/main.cpp', 'system/neighbours_test.cpp', 'system/processes_test.cpp'],
+  'system': ['system/main.cpp', 'system/host_test.cpp', 'system/neighbours_test.cpp', 'system/processes_test.cpp'],
   'child': ['system/child.cpp'],
+  'host': ['system/host.cpp'],
   'soak': ['soak.cpp'],
 }
   pipeline_programs += {name: executable('pipelines-' + name, sources,
@@ -29,7 +30,7 @@ foreach name, run : {
   'core-delayed': {'suite': 'layered', 'env': {'CLVIDEO_TEST_DELAY_MS': '1'}},
   'core-delayed-gpu-schedule': {'suite': 'layered', 'env': {'CLVIDEO_TEST_DELAY_MS': '1', 'GST_CL_SCHEDULE': 'gpu'}},
   'driver': {'suite': 'layered', 'priority': 1},
-  'system': {'depends': [aborting_driver, pipeline_programs['child']]},
+  'system': {'depends': [aborting_driver, pipeline_programs['child'], pipeline_programs['host']]},
   'soak-long': {'args': ['--frames=20000', '--seek-every=500', '--resize-every=330']},
   'soak-many': {'args': ['--frames=150', '--pipelines=32', '--seek-every=20', '--resize-every=13']},
   'soak-large': {'args': ['--frames=150', '--width=1280', '--height=720']},
@@ -40,7 +41,8 @@ foreach name, run : {
     run_env.set(variable, value)
   endforeach
   test('pipelines-' + name, pipeline_programs[name.split('-')[0]], args: run.get('args', []), env: run_env,
-    depends: [clvideo_plugin, run.get('depends', [])], suite: ['pipelines', run.get('suite', [])], timeout: 600,
+    depends: [clvideo_plugin, run.get('depends', [])], timeout: 600,
+    suite: ['pipelines', run.get('suite', []), name.endswith('gpu-schedule') ? 'gpu-schedule' : []],
     priority: run.get('priority', 0))
 endforeach
 

@@ -135,10 +135,45 @@ TEST(OutputTags, AreCarriedOverOrDefault) {
   EXPECT_FALSE(Tags(negotiated("clsobel", {"NV12", 16, 8, "bt709"}, "format=GRAY8")).limited);
 }
 
-// Untagged, the small frame would be read as BT.601.
-TEST(OutputTags, StateTheMatrixThatTheInputHeightImplied) {
-  const Video small = negotiated("clconvertscale", {"NV12", 1280, 720}, "width=640,height=360");
-  EXPECT_EQ(Tags(small), Tags(Video("NV12", 1280, 720))) << small.caps();
+// Many codecs and RTP carry no tags, so a viewer reads the small frame as BT.601 whatever we say.
+TEST(OutputTags, ThatNeitherSideGivesAreTheDefaultsForEachSize) {
+  const Picture small = run("clconvertscale", flat({"I420", 16, 720}, {128, 100, 180}), {"I420", 8, 360});
+  EXPECT_EQ(small.video.colorimetry + small.video.chroma_site, "");
+  const Picture shown = convert(small, small.video.as("RGB"));
+  for (const auto &[c, code] : {std::pair(0, 224), {1, 109}, {2, 71}}) EXPECT_NEAR(shown.planes[c].at(4, 4), code, 1.5);
+}
+
+TEST(OutputTags, ThatTheInputGivesOutliveAChangeOfSize) {
+  const Video from("NV12", 1280, 720, "bt709", "mpeg2");
+  EXPECT_EQ(Tags(negotiated("clconvertscale", from, "width=640,height=360")), Tags(from));
+}
+
+TEST(OutputTags, ThatAreUnknownStayUnknown) {
+  for (const char *element : kConverters) {
+    const Video jpeg("I420", 16, 8, "1:4:0:0");
+    EXPECT_EQ(in_numbers(negotiated(element, jpeg, "format=RGBA").colorimetry), "1:1:0:0");
+    EXPECT_EQ(in_numbers(negotiated(element, jpeg, "format=NV12").colorimetry), "1:4:0:0");
+  }
+}
+
+TEST(OutputTags, NeverHideHdr) {
+  for (const char *element : kConverters) {
+    for (const char *hdr : {"bt2100-hlg", "bt2100-pq"}) {
+      const Video from("P010_10LE", 16, 8, hdr);
+      EXPECT_FALSE(negotiate(element, from.caps(), "video/x-raw,format=I420,colorimetry={bt709,(string)2:0:0:0}"));
+      const Video kept = negotiated(element, from, "format=I420,colorimetry=(string){2:0:0:0,1:6:14:7,1:6:15:7}");
+      EXPECT_TRUE(kept.colorimetry.starts_with("1:6:")) << kept.colorimetry;
+    }
+    EXPECT_EQ(negotiated(element, {"NV12", 16, 8, "bt2020"}, "colorimetry=(string){2:0:0:0,1:6:11:7}").colorimetry,
+              "1:6:11:7");
+  }
+}
+
+TEST(FloatRange, FromZeroToOneIsFull) {
+  const Picture input = noise({"RGBA_F32LE", 9, 5}, seed());
+  const Video to = input.video.as("RGBA");
+  Harness harness("clcvtcolor", input.video.as("RGBA_F32LE", "3:1:7:1").caps(), to.caps());
+  EXPECT_TRUE(is_accurate(harness.process(input), convert(input, to)));
 }
 
 const Video kHd("NV12", 38, 12, "2:3:5:1", "mpeg2");
@@ -159,8 +194,14 @@ TEST_F(OneField, RangeMatrixOrSitingIsConverted) {
 TEST_F(OneField, SdrCurvesAndPrimariesCountAsOne) {
   const Picture input = noise(kHd, seed());
   for (const char *element : kConverters)
-    for (const char *same : {"2:3:16:1", "2:3:7:1", "2:3:11:1", "2:3:13:1", "2:3:0:1", "2:3:5:3", "2:3:5:4", "2:3:5:0"})
+    for (const char *same : {"2:3:16:1", "2:3:7:1", "2:3:11:1", "2:3:13:1", "2:3:0:1", "2:3:4:4", "2:3:8:3", "2:3:5:3",
+                             "2:3:5:4", "2:3:5:0"})
       EXPECT_TRUE(is_exact(run(element, input, kHd.as("NV12", same, "mpeg2")), input)) << element << " to " << same;
+}
+
+TEST_F(OneField, PalAndNtscCurvesGoIntoBt709) {
+  for (const char *standard : {"2:4:8:3", "2:4:4:4"})
+    check(converting(), noise(kHd.as("NV12", standard, "mpeg2"), seed()), kHd.as("NV12", "bt709", "mpeg2"));
 }
 
 TEST(Refusals, OtherCurvesAndPrimariesAreNeverRelabelled) {

@@ -131,7 +131,7 @@ void expect_right(const Operation &operation, const Picture &input, const Video 
 
   const Picture reference = operation.reference(input, stated);
   Errors errors;
-  ASSERT_TRUE(is_accurate(output.picture, reference, &errors));
+  ASSERT_TRUE(is_accurate(output.picture, reference, &errors, input.planes[0].samples.size()));
   // Gradients of 5 and 6 bits tie about eight times as often as those of 8, and their mean is not exact in float.
   const size_t close_calls = (2 + errors.samples / 200) * (input.format().bits() < 8 ? 8 : 1);
   EXPECT_LE(errors.ill_conditioned, close_calls) << "too many samples rely on being ill-conditioned";

@@ -67,17 +67,21 @@ std::vector<Case> chroma_cases() {
 std::vector<Case> alpha_cases() {
   const Operation multiply = converting({.alpha_mode = AlphaMode::Premultiply});
   const Operation divide = converting({.alpha_mode = AlphaMode::Unpremultiply});
-  std::vector<Case> cases = {{multiply, tagged("RGBA"), tagged("RGBA"), "premultiply"},
-                             {divide, tagged("A420"), tagged("A420"), "unpremultiply"},
-                             {divide, tagged("RGBA"), tagged("RGBA"), "unpremultiply"},
-                             {multiply, tagged("AYUV"), tagged("NV12"), "premultiply"},
-                             {divide, tagged("RGBA_F32LE"), tagged("RGBA64_LE"), "unpremultiply"},
-                             {multiply, tagged("RGB"), tagged("BGRA"), "opaque"}};
+  std::vector<Case> cases = {
+      {multiply, tagged("RGBA"), tagged("RGBA"), "premultiply"},
+      {divide, tagged("A420"), tagged("A420"), "unpremultiply"},
+      {divide, tagged("RGBA"), tagged("RGBA"), "unpremultiply"},
+      {multiply, tagged("AYUV"), tagged("NV12"), "premultiply"},
+      {divide, tagged("RGBA_F32LE"), tagged("RGBA64_LE"), "unpremultiply"},
+      {multiply, tagged("RGB"), tagged("BGRA"), "opaque"},
+      {converting(), tagged("RGBA"), tagged("A420", "", "cosited"), "weighted_down"},
+      {converting(), tagged("A420"), tagged("RGBA"), "weighted_up"},
+      {converting(), tagged("A420", "", "cosited"), tagged("A420", "", "jpeg"), "weighted_resited"}};
   for (const std::string &name : formats_where([](const Format &format) { return format.has(kAlpha); })) {
     cases.push_back({multiply, tagged(name), tagged("AYUV64"), "premultiply_each"});
     cases.push_back({divide, tagged(name), tagged("ARGB64"), "unpremultiply_each"});
   }
-  return first(cases, 2, 6);
+  return first(cases, 2, 9);
 }
 
 INSTANTIATE_TEST_SUITE_P(CorePairs, Accuracy, testing::ValuesIn(core_pairs()), case_name);

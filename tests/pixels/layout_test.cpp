@@ -180,6 +180,10 @@ std::vector<Case> interlaced_cases() {
   std::vector<Case> cases = each_element();
   cases.push_back({converting(), tagged("RGBA"), tagged("NV12", "bt709", "mpeg2")});
   cases.push_back({scaling(), tagged("NV12"), tagged("NV12"), "scale"});
+  cases.push_back({converting(), tagged("I420", "", "cosited"), tagged("NV12", "", "mpeg2"), "resited"});
+  cases.push_back({converting(), tagged("P010_10LE", "", "cosited"), tagged("UYVY"), "cosited_up"});
+  cases.push_back({converting(), tagged("YUY2"), tagged("I420_10LE", "", "cosited"), "cosited_down"});
+  cases.push_back({converting(), tagged("A420"), tagged("RGBA")});
   cases.push_back({finding_edges({.black_border = true}), tagged("GRAY8"), tagged("GRAY8"), "black_border"});
   for (Case &test_case : cases) test_case.from.interlaced = test_case.to.interlaced = true;
   return first(cases, 6);
@@ -205,6 +209,24 @@ TEST_F(Interlacing, FieldsKeepTheirColours) {
     EXPECT_TRUE(is_accurate(output, red_and_blue(output.video)));
   EXPECT_TRUE(is_exact(run("clmedian", input, input.video), input));
   EXPECT_TRUE(is_exact(run("clsobel", input, input.video), flat(input.video, {16, 128, 128})));
+}
+
+// Chroma rises by 6 for each row of the frame, which it does in each field only if both are sited rightly.
+TEST_F(Interlacing, AStillRampStaysStraight) {
+  Picture half(interlaced({"I420", 8, 24})), full(half.video.as("Y444"));
+  for (int y = 0; y < 24; y++)
+    for (int x = 0; x < 8; x++) {
+      half.planes[1].at(x / 2, y / 2) = 23 + 6 * (y & ~1);
+      full.planes[1].at(x, y) = 20 + 6 * y;
+    }
+  const auto expect_ramp = [](const Picture &output, const Picture &ramp) {
+    const Plane &got = output.planes[1];
+    for (int y = got.height / 4; y < got.height * 3 / 4; y++) EXPECT_EQ(got.at(0, y), ramp.planes[1].at(0, y)) << y;
+  };
+  for (const auto &[from, to] : {std::pair(half, full), std::pair(full, half)}) {
+    expect_ramp(run("clcvtcolor", from, to.video), to);
+    expect_ramp(run("clconvertscale add-borders=false", from, sized(to.video, {4, 24})), to);
+  }
 }
 
 // With 6 rows, or NTSC's 486, each field has an odd number, and GStreamer gives 4:2:0 an extra chroma row.

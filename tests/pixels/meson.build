@@ -2,7 +2,7 @@ pixel_cases = static_library('pixel-cases', 'cases.cpp', 'sweep.cpp', dependenci
 
 pixels_test = executable('pixels-test',
   'accuracy_test.cpp', 'caps_test.cpp', 'convert_test.cpp', 'filters_test.cpp', 'layout_test.cpp', 'scale_test.cpp',
-  'values_test.cpp',
+  'stock_test.cpp', 'values_test.cpp',
   link_with: pixel_cases,
   dependencies: [test_support_dep, clvideo_dep.partial_dependency(includes: true, compile_args: true)])
 
@@ -17,13 +17,20 @@ foreach shard : range(pixel_shards)
   test('pixels-@0@'.format(shard), pixels_test, env: shard_env, kwargs: pixel_test_options)
 endforeach
 
+gpu_test_options = pixel_test_options + {'suite': ['pixels', 'gpu-schedule']}
 gpu_schedule_env = test_env
 gpu_schedule_env.set('GST_CL_SCHEDULE', 'gpu')
 test('pixels-gpu-schedule-large', pixels_test, args: '--gtest_filter=*.LargeFrames/*:Median.Joins*:Interlacing.Nothing*', env: gpu_schedule_env,
-  kwargs: pixel_test_options)
+  kwargs: gpu_test_options)
 gpu_small_env = gpu_schedule_env
 gpu_small_env.set('CLVIDEO_TEST_SWEEP', 'small')
-test('pixels-gpu-schedule', pixels_test, env: gpu_small_env, priority: 1, kwargs: pixel_test_options)
+test('pixels-gpu-schedule', pixels_test, env: gpu_small_env, priority: 1, kwargs: gpu_test_options)
+
+zimg_dep = dependency('zimg', include_type: 'system', required: false)
+if zimg_dep.found()
+  zimg_test = executable('zimg-test', 'zimg_test.cpp', link_with: pixel_cases, dependencies: [test_support_dep, zimg_dep])
+  test('pixels-zimg', zimg_test, env: test_env, kwargs: pixel_test_options)
+endif
 
 if opencv_dep.found()
   opencv_test = executable('opencv-test', 'opencv_test.cpp',

@@ -136,6 +136,21 @@ TEST_P(CvtColor, AgreesWithinItsOwnError) {
   expect_within(own.largest + our_rounding, run("clcvtcolor", input, to), theirs, name);
 }
 
+// With the same full turn on both sides, the large differences go.
+TEST_F(OpenCv, FullHueDiffersOnlyByItsTurn) {
+  for (const auto &[space, code] : {std::pair("HSV", cv::COLOR_HSV2RGB), {"HLS", cv::COLOR_HLS2RGB}}) {
+    const Picture input = noise({std::string(space) + "_FULL", 211, 67}, seed());
+    const Video to = input.video.as("RGB");
+    const Picture theirs = through_opencv(input, to, [&, code = code](const cv::Mat &in, cv::Mat &out) {
+      in.convertTo(out, CV_32F);
+      cv::multiply(out, cv::Scalar(360.0 / 256, 1 / 255.0, 1 / 255.0), out);
+      cv::cvtColor(out, out, code);
+      out *= 255;
+    });
+    expect_within(0.51, run("clcvtcolor", input, to), theirs, std::string(space) + "_FULL by 256");
+  }
+}
+
 std::vector<Conversion> conversions() {
   return first<Conversion>({{"RGB", "GRAY8", cv::COLOR_RGB2GRAY, 1},
                             {"RGB", "YUV", cv::COLOR_RGB2YUV, 1},
@@ -148,6 +163,10 @@ std::vector<Conversion> conversions() {
                             {"RGB", "LAB", cv::COLOR_RGB2Lab, 3},
                             {"RGB", "LUV", cv::COLOR_RGB2Luv, 3},
                             {"LAB", "RGB", cv::COLOR_Lab2RGB, 3},
+                            {"LUV", "RGB", cv::COLOR_Luv2RGB, 2.5},
+                            // OpenCV writes a full turn of hue as 256 codes, and reads it as 255.
+                            {"HSV_FULL", "RGB", cv::COLOR_HSV2RGB_FULL, 7},
+                            {"HLS_FULL", "RGB", cv::COLOR_HLS2RGB_FULL, 7},
                             {"RGB_F32LE", "LAB_F32LE", cv::COLOR_RGB2Lab, 5e-3},
                             {"RGB_F32LE", "LUV_F32LE", cv::COLOR_RGB2Luv, 1e-3},
                             {"RGB_F32LE", "HSV_F32LE", cv::COLOR_RGB2HSV, 1e-4},
@@ -167,7 +186,7 @@ std::vector<Conversion> conversions() {
                             {"HLS_F32LE", "RGB_F32LE", cv::COLOR_HLS2RGB, 1e-4},
                             {"LAB_F32LE", "RGB_F32LE", cv::COLOR_Lab2RGB, 1e-3},
                             {"LUV_F32LE", "RGB_F32LE", cv::COLOR_Luv2RGB, 1e-3}},
-                           1, 14);
+                           1, 17);
 }
 
 INSTANTIATE_TEST_SUITE_P(OpenCv, CvtColor, testing::ValuesIn(conversions()), testing::PrintToStringParamName());

@@ -2,6 +2,8 @@
 // clconvertscale.
 #include <gst/clvideo/clvideo.h>
 
+#include <cmath>
+
 #include "cases.hpp"
 
 namespace pixels {
@@ -35,6 +37,9 @@ std::vector<Case> scale_settings() {
        {scaling(kTensor), hd, tagged("RGBP_F16LE"), "tensor"},
        {scaling(kTensor), tagged("RGB"), tagged("BGR_F32LE"), "tensor"},
        {scaling(kTensor), tagged("NV12"), tagged("RGBA"), "integers_ignore_mean"},
+       {scaling(kTensor), tagged("NV12"), tagged("GRAY_F32LE"), "tensor"},
+       {scaling({}), tagged("A420"), tagged("A420"), "by_alpha"},
+       {scaling({.method = Method::Bicubic}), tagged("RGBA"), tagged("RGBA_F32LE"), "by_alpha"},
        {scaling({.method = Method::Lanczos}), hd, hd, "transcode"},
        {scaling({.method = Method::Lanczos}), tagged("RGB"), tagged("LUV"), "overshoot"},
        {scaling({}), tagged("I420", "bt601", "jpeg"), tagged("NV12", "bt709", "cosited"), "resited"},
@@ -93,6 +98,59 @@ TEST(Scale, ShrinksAWideFrameByAnyRatio) {
   const Picture input = noise({"NV12", small_frames() ? 1040 : 4000, 4}, seed());
   for (const int width : {2, 7, 24, 60, 600})
     check(scaling({.add_borders = false}), input, sized(input.video.as("RGBA"), {width, 3}));
+}
+
+// Three columns of opaque white beside clear `hidden`.
+Picture white_beside_clear(const Pixel &hidden) {
+  Picture picture = flat({"RGBA", 8, 8}, hidden);
+  for (Plane &plane : picture.planes)
+    for (int y = 0; y < 8; y++) std::fill_n(&plane.at(0, y), 3, 255);
+  return picture;
+}
+
+void expect_pixel(const Picture &picture, int x, const Pixel &wanted, double bound = 0.5) {
+  for (int c = 0; c < 4; c++)
+    if (picture.format().has(c)) {
+      EXPECT_NEAR(picture.planes[c].at(x, 1), wanted[c], bound) << "component " << c << " of " << picture.video.caps();
+    }
+}
+
+using Transparency = Thorough;
+
+TEST_F(Transparency, ClearPixelsLendNoColourToAnEdge) {
+  const Video small("RGBA", 4, 4);
+  const Picture input = white_beside_clear({0, 0, 0, 0});
+  expect_pixel(run("clconvertscale", input, small), 1, {255, 255, 255, 127.5});
+  for (const Video &to : {small, small.as("RGB")})
+    expect_pixel(run("clconvertscale alpha-mode=premultiply", input, to), 1, {127.5, 127.5, 127.5, 127.5});
+}
+
+TEST_F(Transparency, AWhollyClearAreaKeepsItsColours) {
+  const Picture input = white_beside_clear({10, 200, 30, 0});
+  expect_pixel(run("clconvertscale", input, {"RGBA", 4, 4}), 3, {10, 200, 30, 0});
+  EXPECT_EQ(run("clconvertscale method=bicubic", flat(input.video, {1, 2, 3, 0}), {"RGBA_F32LE", 4, 4})
+                .planes[kAlpha]
+                .at(1, 1),
+            0);
+}
+
+TEST_F(Transparency, ClearPixelsLendNoColourToSubsampledChroma) {
+  const Picture input = white_beside_clear({0, 255, 0, 0});
+  const Picture packed = run("clcvtcolor", input, input.video.as("A420", "", "cosited"));
+  expect_pixel(run("clcvtcolor", packed, input.video), 2, {255, 255, 255, 255});
+  expect_pixel(run("clconvertscale", packed, {"A420", 4, 4}), 0, {235, 128, 128, 255});
+}
+
+// Noise has few pixels that are wholly clear or opaque, and cut-outs have little else.
+TEST_F(Transparency, CutOutsMatchTheReference) {
+  for (const char *format : {"RGBA", "A420"}) {
+    Picture input = noise({format, 97, 45}, seed());
+    Plane &alpha = input.planes[kAlpha];
+    for (int y = 0; y < alpha.height; y++)
+      for (int x = 0; x < alpha.width; x++) alpha.at(x, y) = std::hypot(x % 40 - 17, y - 20) < 11 ? 255 : 0;
+    for (const Size size : {Size{61, 29}, Size{130, 71}}) check(scaling({}), input, sized(input.video, size));
+    check(converting(), input, input.video.as(input.format().is_subsampled() ? "RGBA" : "A420"));
+  }
 }
 
 using Tensors = Thorough;

@@ -261,7 +261,7 @@ bool ColourMap::is_sensitive() const {
   return from_.model != to_.model && (to_.hue_codes > 0 || from_.model == Luv);
 }
 
-Pixel ColourMap::doubt(const Pixel &pixel, const Pixel &result) const {
+Pixel ColourMap::doubt(const Pixel &pixel, const Pixel &result, double gain) const {
   constexpr double kRounding = 0x1p-22;
   // These have exact answers by definition, so no doubt is allowed.
   const bool neutral = to_.hue_codes > 0 && result[to_.model == Hsv ? 1 : 2] == 0;
@@ -272,7 +272,7 @@ Pixel ColourMap::doubt(const Pixel &pixel, const Pixel &result) const {
   for (int moved = 0; moved < 4; moved++) {
     if (!from_.has(moved)) continue;
     Pixel largest{};
-    for (const double step : {-kRounding, kRounding}) {
+    for (const double step : {-kRounding * gain, kRounding * gain}) {
       Pixel nearby = pixel;
       nearby[moved] += step * float_interval(from_.model, moved).span();
       const Pixel other = (*this)(nearby);

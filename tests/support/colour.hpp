@@ -46,8 +46,8 @@ class ColourMap {
   // Whether some pixels are ill-conditioned: hue and saturation next to neutral, a division by a tiny alpha, and Luv
   // whose v' is next to zero.
   bool is_sensitive() const;
-  // How far `result` moves when a component of `pixel` moves by a few single-precision roundings.
-  Pixel doubt(const Pixel &pixel, const Pixel &result) const;
+  // How far `result` moves when a component of `pixel` moves by a few single-precision roundings, times `gain`.
+  Pixel doubt(const Pixel &pixel, const Pixel &result, double gain) const;
 
  private:
   Pixel with_alpha_mode(Pixel pixel) const;

@@ -10,7 +10,7 @@ namespace support {
 namespace {
 
 // Rounding alone gives this many samples a mean error of about 0.009.
-constexpr size_t kSamplesForMean = 1000;
+constexpr size_t kSamplesForMean = 1000, kInputSamplesForMean = 4096;
 constexpr double kMeanBound = 0.05;
 
 double signed_error(const Format &format, int component, double actual, double exact) {
@@ -34,7 +34,8 @@ double nearest_code(double exact) { return std::rint(std::rint(exact * 0x1p24) *
 bool is_varied(const Plane &plane) { return std::set<double>(plane.samples.begin(), plane.samples.end()).size() > 64; }
 
 template <typename Bound>
-testing::AssertionResult compare(const Picture &actual, const Picture &exact, Bound bound, Errors *total) {
+testing::AssertionResult compare(const Picture &actual, const Picture &exact, Bound bound, Errors *total,
+                                 bool judges_mean = true) {
   const Format &format = exact.format();
   if (&actual.format() != &format || actual.video.width != exact.video.width ||
       actual.video.height != exact.video.height)
@@ -65,7 +66,7 @@ testing::AssertionResult compare(const Picture &actual, const Picture &exact, Bo
     if (wrong > 0) faults << "\n  component " << c << ": " << wrong << " of " << wanted.samples.size() << " wrong";
     // A picture of few distinct values is biased even when rounded perfectly, which is no fault.
     const double bias = std::min(std::abs(errors.sum), std::abs(errors.sum - rounding));
-    if (!format.is_float && errors.samples >= kSamplesForMean &&
+    if (judges_mean && !format.is_float && errors.samples >= kSamplesForMean &&
         bias >= kMeanBound * static_cast<double>(errors.samples) && is_varied(wanted))
       faults << "\n  component " << c << ": mean signed error " << errors.mean();
     if (total) total->add(errors);
@@ -83,14 +84,15 @@ void Errors::add(const Errors &other) {
   ill_conditioned += other.ill_conditioned;
 }
 
-testing::AssertionResult is_accurate(const Picture &actual, const Picture &exact, Errors *errors) {
+testing::AssertionResult is_accurate(const Picture &actual, const Picture &exact, Errors *errors,
+                                     size_t input_samples) {
   const Format &format = exact.format();
   const auto bound = [&](int component, double value) -> double {
     if (!format.is_float) return format.bits(component) <= 12 ? 1 : 2;
     // A half float cannot hold 1e-4, so its own rounding comes on top.
     return 1e-4 * float_interval(format.model, component).span() + (format.bits() == 16 ? half_step(format, value) : 0);
   };
-  return compare(actual, exact, bound, errors);
+  return compare(actual, exact, bound, errors, input_samples >= kInputSamplesForMean);
 }
 
 testing::AssertionResult is_exact(const Picture &actual, const Picture &exact) {

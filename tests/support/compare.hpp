@@ -18,9 +18,11 @@ struct Errors {
   size_t ill_conditioned = 0;  // Samples that needed their Plane::doubt, and are not in the figures above
 };
 
-// The specified accuracy: 1 code up to 12 bits, 2 at 16 bits, 1e-4 of the span in float, and, where a component has
-// enough samples to tell, a mean signed error under 0.05 code. Adds what it measured to `errors`, if given.
-testing::AssertionResult is_accurate(const Picture &actual, const Picture &exact, Errors *errors = nullptr);
+// The specified accuracy: 1 code up to 12 bits, 2 at 16 bits, 1e-4 of the span in float, and a mean signed error
+// under 0.05 code. Adds what it measured to `errors`, if given. The mean says nothing of a picture that was made from
+// fewer than 4,096 `input_samples`, and is then left out.
+testing::AssertionResult is_accurate(const Picture &actual, const Picture &exact, Errors *errors = nullptr,
+                                     size_t input_samples = SIZE_MAX);
 
 // Every sample is a nearest code to `exact`'s, so it is equal where that is a code. NaN equals NaN.
 testing::AssertionResult is_exact(const Picture &actual, const Picture &exact);

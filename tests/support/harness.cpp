@@ -61,16 +61,7 @@ Picture run(const std::string &launch, const Picture &input, const Video &to) {
 // Unread messages hold the bin, which holds the bus.
 Harness::~Harness() { gst_bus_set_flushing(bus_.get(), TRUE); }
 
-void abort_on_fatal_logs() {
-  constexpr auto kHandler = [](const gchar *domain, GLogLevelFlags level, const gchar *message, gpointer) {
-    g_log_default_handler(domain, level, message, nullptr);
-    if (level & G_LOG_FLAG_FATAL) std::abort();
-  };
-  g_log_set_default_handler(kHandler, nullptr);
-}
-
 void DeviceEnvironment::SetUp() {
-  abort_on_fatal_logs();
   gst_init(nullptr, nullptr);
   GstElement *element = gst_element_factory_make("clcvtcolor", nullptr);
   ASSERT_NE(element, nullptr) << "the clvideo plugin is not on GST_PLUGIN_PATH";

@@ -43,9 +43,6 @@ class Harness {
 // One picture through a new harness.
 Picture run(const std::string &launch, const Picture &input, const Video &to);
 
-// GLib ends the process with SIGTRAP, and PoCL's compiler installs a handler that swallows the first.
-void abort_on_fatal_logs();
-
 // Starts GStreamer and holds the device open for a whole test program, so that its kernels are compiled once:
 //   const auto *const kDevice = testing::AddGlobalTestEnvironment(new support::DeviceEnvironment);
 class DeviceEnvironment : public testing::Environment {

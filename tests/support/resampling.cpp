@@ -25,10 +25,8 @@ struct Grid {
   int fields;
 
   // Where a sample lies in the frame, in pixels. `index` counts within `field`, and may be out of range.
-  double site(int index, int field) const {
-    const double in_field = step * index + (step == 1 || cosited ? 0 : 0.5);
-    return in_field * fields + field + 0.5;
-  }
+  // Interlacing only deals the rows out to two fields, and moves none of them (H.262, figure 6-2).
+  double site(int index, int field) const { return step * (index * fields + field) + (step == 1 || cosited ? 0.5 : 1); }
   int spacing() const { return step * fields; }
   // The sample for an index within a field. A 4:2:0 frame of two rows has one chroma row for both fields.
   int sample(int index, int field) const {
@@ -78,20 +76,6 @@ Plane resample(const Plane &input, const Video &from, int from_component, const 
   return output;
 }
 
-TapRule chroma_rule(ChromaFilter filter) {
-  return [nearest = filter == ChromaFilter::Nearest](Axis, const Grid &from, const Grid &to, int i, int field) -> Taps {
-    if (from.step < to.step) {
-      if (to.cosited && !nearest) return {{2 * i - 1, 0.25}, {2 * i, 0.5}, {2 * i + 1, 0.25}};
-      return {{2 * i, 0.5}, {2 * i + 1, 0.5}};
-    }
-    if (nearest) return {{i * to.step / from.step, 1}};
-    const double position = (to.site(i, field) - from.site(0, field)) / from.spacing();
-    const int before = static_cast<int>(std::floor(position));
-    if (position == before) return {{before, 1}};
-    return {{before, before + 1 - position}, {before + 1, position - before}};
-  };
-}
-
 double sinc(double x) { return x == 0 ? 1 : std::sin(std::numbers::pi * x) / (std::numbers::pi * x); }
 
 // `distance` and the output's `spacing` are in input samples.
@@ -118,6 +102,15 @@ Taps filter_taps(Method method, double position, double spacing) {
   }
   for (Tap &tap : taps) tap.weight /= total;
   return taps;
+}
+
+TapRule chroma_rule(ChromaFilter filter) {
+  return [nearest = filter == ChromaFilter::Nearest](Axis, const Grid &from, const Grid &to, int i, int field) -> Taps {
+    const bool down = from.step < to.step;
+    if (nearest) return down ? Taps{{2 * i, 0.5}, {2 * i + 1, 0.5}} : Taps{{i * to.step / from.step, 1}};
+    const double position = (to.site(i, field) - from.site(0, field)) / from.spacing();
+    return down ? filter_taps(Method::Area, position, 2) : filter_taps(Method::Bilinear, position, 1);
+  };
 }
 
 TapRule scale_rule(Method method, const Rectangle &crop, const Rectangle &area) {
@@ -156,12 +149,13 @@ Picture to_codes(Planes values, const Video &video) {
   return picture;
 }
 
-// All planes of `values` that are not empty lie on one grid.
-Planes map_colours(const Planes &values, const ColourMap &map, bool with_doubt) {
+// All planes of `values` that are not empty lie on one grid. `gains`, unless empty, says how many times a pixel's
+// rounding errors have been magnified.
+Planes map_colours(const Planes &values, const ColourMap &map, bool with_doubt, const Plane &gains = {}) {
   Planes result;
   for (Plane &plane : result) {
     plane = Plane(values[0].width, values[0].height);
-    if (with_doubt) plane.doubt.resize(plane.samples.size());
+    if (with_doubt || !gains.samples.empty()) plane.doubt.resize(plane.samples.size());
   }
   for (size_t i = 0; i < values[0].samples.size(); i++) {
     Pixel pixel{};
@@ -169,46 +163,90 @@ Planes map_colours(const Planes &values, const ColourMap &map, bool with_doubt) 
       if (!values[c].samples.empty()) pixel[c] = values[c].samples[i];
     const Pixel mapped = map(pixel);
     for (int c = 0; c < 4; c++) result[c].samples[i] = mapped[c];
-    if (!with_doubt) continue;
-    const Pixel doubt = map.doubt(pixel, mapped);
+    const double gain = gains.samples.empty() ? 1 : gains.samples[i];
+    if (!with_doubt && gain == 1) continue;
+    const Pixel doubt = gain < 0x1p20 ? map.doubt(pixel, mapped, gain) : Pixel{INFINITY, INFINITY, INFINITY, 0};
     for (int c = 0; c < 4; c++) result[c].doubt[i] = doubt[c];
   }
   return result;
 }
 
-Planes resample_all(const Planes &values, const Video &from, const Video &to, int to_component, const TapRule &rule) {
-  Planes result;
-  for (int c = 0; c < 4; c++)
-    if (from.format->has(c)) result[c] = resample(values[c], from, c, to, to_component, rule);
-  return result;
+// The mean of a component with its samples weighted by `alpha`, or the plain mean where they are all clear.
+// Raises `gains` where a filter's negative lobes have cancelled some of the weight.
+Plane resample_by_alpha(const Plane &input, const Plane &alpha, const Video &from, int from_component, const Video &to,
+                        int to_component, const TapRule &rule, Plane &gains) {
+  const auto resampled = [&](const Plane &plane, const TapRule &by) {
+    return resample(plane, from, from_component, to, to_component, by);
+  };
+  const TapRule magnitudes = [&](Axis axis, const Grid &in, const Grid &out, int index, int field) {
+    Taps taps = rule(axis, in, out, index, field);
+    for (Tap &tap : taps) tap.weight = std::abs(tap.weight);
+    return taps;
+  };
+  const Plane weights = resample(alpha, from, kAlpha, from, from_component, chroma_rule(ChromaFilter::Nearest));
+  Plane products = input, mean = resampled(input, rule);
+  for (size_t i = 0; i < products.samples.size(); i++) products.samples[i] *= weights.samples[i];
+  const Plane sums = resampled(products, rule), totals = resampled(weights, rule),
+              sizes = resampled(weights, magnitudes);
+  gains.samples.resize(mean.samples.size(), 1);
+  for (size_t i = 0; i < mean.samples.size(); i++) {
+    if (sizes.samples[i] == 0) continue;
+    mean.samples[i] = totals.samples[i] == 0 ? 0 : sums.samples[i] / totals.samples[i];
+    if (const double cancelled = sizes.samples[i] / std::abs(totals.samples[i]); cancelled > 4)
+      gains.samples[i] = std::max(gains.samples[i], cancelled * (1 + std::abs(mean.samples[i])));
+  }
+  return mean;
+}
+
+// Resamples each component of the input to the grid of one of the output's, and maps the colours there.
+Planes map_at_sites(const Planes &values, const Video &from, const Video &to, int to_component, const TapRule &rule,
+                    AlphaMode mode, bool with_doubt) {
+  const bool by_alpha = from.format->has(kAlpha) &&
+                        (mode == AlphaMode::Premultiply || (mode == AlphaMode::Keep && to.format->has(kAlpha)));
+  Planes there;
+  Plane gains;
+  for (int c = 0; c < 4; c++) {
+    if (!from.format->has(c)) continue;
+    there[c] = by_alpha && c != kAlpha
+                   ? resample_by_alpha(values[c], values[kAlpha], from, c, to, to_component, rule, gains)
+                   : resample(values[c], from, c, to, to_component, rule);
+  }
+  const ColourMap map(from, to, mode);
+  return map_colours(there, map, with_doubt && map.is_sensitive(), gains);
 }
 
 // Each output sample from the input resampled straight to its site.
 Planes map_at_each_site(const Planes &values, const Video &from, const Video &to, const TapRule &rule, AlphaMode mode) {
-  const ColourMap map(from, to, mode);
-  Planes result = map_colours(resample_all(values, from, to, 0, rule), map, map.is_sensitive());
+  Planes result = map_at_sites(values, from, to, 0, rule, mode, true);
   if (to.format->is_subsampled()) {
-    Planes chroma = map_colours(resample_all(values, from, to, 1, rule), map, map.is_sensitive());
+    Planes chroma = map_at_sites(values, from, to, 1, rule, mode, true);
     for (const int c : {1, 2}) result[c] = std::move(chroma[c]);
   }
   return result;
 }
 
-Planes map_at_full_resolution(Planes values, const Video &from, const Video &to, const ConvertOptions &options) {
+Planes map_at_full_resolution(const Planes &values, const Video &from, const Video &to, const ConvertOptions &options) {
   const TapRule rule = chroma_rule(options.chroma_filter);
   const ColourMap map(from, to, options.alpha_mode);
   // 8-bit RGB is either neutral or a whole code away from it, so its hue is well conditioned.
   const bool coarse =
       from.format->model == Model::Rgb && from.format->bits() <= 8 && options.alpha_mode == AlphaMode::Keep;
-  if (from.format->is_subsampled()) values = resample_all(values, from, to, 0, rule);
-  Planes result = map_colours(values, map, map.is_sensitive() && !coarse);
+  Planes result = from.format->is_subsampled() ? map_at_sites(values, from, to, 0, rule, options.alpha_mode, true)
+                                               : map_colours(values, map, map.is_sensitive() && !coarse);
   if (!to.format->is_subsampled()) return result;
+  const bool by_alpha =
+      from.format->has(kAlpha) && to.format->has(kAlpha) && options.alpha_mode != AlphaMode::Premultiply;
+  const auto subsampled = [&](const Plane &full, int c) {
+    Plane unused;
+    return by_alpha ? resample_by_alpha(full, result[kAlpha], to, 0, to, c, rule, unused)
+                    : resample(full, to, 0, to, c, rule);
+  };
   for (const int c : {1, 2}) {
     Plane full = std::move(result[c]);
-    result[c] = resample(full, to, 0, to, c, rule);
+    result[c] = subsampled(full, c);
     if (full.doubt.empty()) continue;
     full.samples = full.doubt;
-    result[c].doubt = resample(full, to, 0, to, c, rule).samples;
+    result[c].doubt = subsampled(full, c).samples;
   }
   return result;
 }
@@ -273,7 +311,7 @@ Rectangle picture_area(const Video &from, const Video &to, const ScaleOptions &o
 
 Picture scale(const Picture &input, const Video &to, const ScaleOptions &options) {
   Picture output = resize(input, to, options);
-  if (to.format->is_float && to.format->model == Model::Rgb)
+  if (to.format->is_float && !to.format->is_colour_space())
     for (int c = 0; c < 3; c++)
       for (double &sample : output.planes[c].samples) sample = (sample - options.mean[c]) / options.deviation[c];
   return output;

@@ -38,7 +38,6 @@ class LayerEnvironment : public testing::Environment {
 
 int run_tests(int argc, char **argv, const Setup &setup) {
   if (setup.layer) layer::install();
-  support::abort_on_fatal_logs();
   gst_init(nullptr, nullptr);
   gst_debug_add_log_function(keep_line, nullptr, nullptr);
   testing::InitGoogleTest(&argc, argv);

@@ -3,6 +3,7 @@
 #include <gst/clvideo/clvideo.h>
 
 #include <atomic>
+#include <future>
 
 #include "tests/pipelines/common/process.hpp"
 #include "tests/pipelines/common/subjects.hpp"
@@ -218,6 +219,83 @@ TEST_F(Api, GivesTheCurrentPixelsOfAFrameThatWasDownloadedOrWritten) {
   std::fill_n(expected.planes[0].samples.begin(), 64, 9);
   ASSERT_TRUE(gst_cl_buffer_get_frame(buffer.get(), caps.get(), context, &view, nullptr));
   EXPECT_TRUE(is_close(application.read(view, input.video), expected));
+}
+
+// A frame that only the host has touched, from the allocator that the first element proposes.
+Owned<GstBuffer> host_frame(Pipeline &pipeline, const Picture &picture) {
+  const Owned<GstQuery> query(gst_query_new_allocation(caps_from(picture.video.caps()).get(), FALSE));
+  gst_pad_query(pipeline.pad("filter", "sink"), query.get());
+  GstAllocator *allocator = nullptr;
+  gst_query_parse_nth_allocation_param(query.get(), 0, &allocator, nullptr);
+  const std::vector<uint8_t> bytes = pack_bytes(picture, default_layout(picture.video));
+  Owned<GstBuffer> buffer(gst_buffer_new_allocate(Owned<GstAllocator>(allocator).get(), bytes.size(), nullptr));
+  gst_buffer_fill(buffer.get(), 0, bytes.data(), bytes.size());
+  return buffer;
+}
+
+class GetFrame : public Api {
+ protected:
+  GetFrame() {
+    gst_cl_element_set_context(pipeline.get(), context);
+    pipeline.process(pack(input), input.video);
+  }
+
+  GstClFrame get(GstBuffer *buffer) {
+    GstClFrame frame{};
+    EXPECT_TRUE(gst_cl_buffer_get_frame(buffer, caps.get(), context, &frame, nullptr));
+    return frame;
+  }
+};
+
+TEST_F(GetFrame, KeepsEachEventAliveThoughTheBufferIsStillMappedForWriting) {
+  const Owned<GstBuffer> buffer = host_frame(pipeline, input);
+  GstMapInfo map;
+  ASSERT_TRUE(gst_buffer_map(buffer.get(), &map, GST_MAP_WRITE));
+  const GstClFrame first = get(buffer.get());
+  clRetainEvent(first.ready);
+  const ClOwned<cl_event> ours(first.ready, clReleaseEvent);
+  for (int call = 0; call < 3; ++call) EXPECT_TRUE(is_close(application.read(get(buffer.get()), input.video), input));
+  cl_uint references = 0;
+  clGetEventInfo(first.ready, CL_EVENT_REFERENCE_COUNT, sizeof references, &references, nullptr);
+  EXPECT_GT(references, 1U) << "only this test still holds the first event";
+  gst_buffer_unmap(buffer.get(), &map);
+}
+
+TEST_F(GetFrame, GivesTwoThreadsOneBufferObject) {
+  for (int trial = 0; trial < unless_brief(300, 3); ++trial) {
+    const Owned<GstBuffer> buffer = host_frame(pipeline, input);
+    std::atomic<int> arrived = 0;
+    const auto call = [&] {
+      for (++arrived; arrived < 2;) continue;
+      return get(buffer.get()).mem;
+    };
+    std::future<cl_mem> other = std::async(std::launch::async, call);
+    cl_mem mine = call();
+    ASSERT_EQ(mine, other.get());
+  }
+}
+
+TEST_F(GetFrame, AndOtherStreamsDoNotWaitBehindAStalledOne) {
+  const Owned<GstBuffer> buffer = host_frame(pipeline, input);
+  const std::vector<uint8_t> bytes = pack_bytes(input, default_layout(input.video));
+  const ClOwned<cl_mem> mem = application.allocate(bytes.size());
+  clEnqueueWriteBuffer(application.queue.get(), mem.get(), CL_TRUE, 0, bytes.size(), bytes.data(), 0, nullptr, nullptr);
+  const ClOwned<cl_event> late(clCreateUserEvent(application.handle.get(), nullptr), clReleaseEvent);
+  Pipeline stalled(between_app_ends("clmedian"));
+  gst_cl_element_set_context(stalled.get(), context);
+  gst_cl_pad_keep_on_device(stalled.pad("out", "sink"));
+  stalled.process(pack(input), input.video);
+  const Owned<GstBuffer> wrapped(gst_cl_buffer_new_wrapped(context, mem.get(), late.get(), nullptr, nullptr, nullptr));
+  const Frame pending = stalled.process(Owned<GstBuffer>(gst_buffer_ref(wrapped.get())), input.video);
+
+  std::future<void> others = std::async(std::launch::async, [&] {
+    EXPECT_TRUE(is_close(application.read(get(buffer.get()), input.video), input));
+    EXPECT_TRUE(median_filter().turned(input, pipeline.process(pack(input), input.video)));
+  });
+  EXPECT_EQ(others.wait_for(std::chrono::seconds(20)), std::future_status::ready);
+  clSetUserEventStatus(late.get(), CL_COMPLETE);
+  others.get();
+  EXPECT_TRUE(median_filter().turned(input, pending));
 }
 
 TEST_F(Api, KeepsFramesOnTheDeviceThoughTheElementHasNoWork) {

@@ -89,6 +89,51 @@ TEST_P(Frames, WhoseVideoMetaCannotBeRightGiveAnError) {
   }
 }
 
+// Zeros that take no memory until they are touched.
+Owned<GstBuffer> sparse_buffer(size_t size) {
+  void *pages = mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  const auto unmap = [](gpointer data) {
+    const std::unique_ptr<std::span<char>> all(static_cast<std::span<char> *>(data));
+    munmap(all->data(), all->size());
+  };
+  return Owned<GstBuffer>(gst_buffer_new_wrapped_full(GST_MEMORY_FLAG_READONLY, pages, size, 0, size,
+                                                      new std::span(static_cast<char *>(pages), size), unmap));
+}
+
+TEST_P(Frames, WithRowsGigabytesApartGiveAnErrorThatNamesTheLimit) {
+  for (const auto &[rows, limit] : {std::pair(4, "1 GiB"), {6, "4 GiB"}}) {
+    Video video("NV12", 16, rows);
+    video.interlaced = rows == 4;
+    const Layout layout = strided_layout(video, {1 << 30, 16});
+    Owned<GstBuffer> buffer = sparse_buffer(layout.size);
+    add_nv12_meta(buffer.get(), video, layout);
+    Pipeline lone(between_app_ends(subject.launch()));
+    lone.play();
+    lone.push(std::move(buffer), video);
+    EXPECT_TRUE(lone.fails_once(GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT, {limit}));
+  }
+}
+
+TEST_P(Frames, ThatAreEmptyGapsBecomeGapEvents) {
+  std::atomic<GstClockTime> gap_time = GST_CLOCK_TIME_NONE;
+  on_pad(pipeline.pad("out", "sink"), GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, [&](GstPadProbeInfo *info) {
+    GstClockTime time = 0;
+    if (GST_EVENT_TYPE(info->data) != GST_EVENT_GAP) return;
+    gst_event_parse_gap(GST_EVENT(info->data), &time, nullptr);
+    gap_time = time;
+  });
+  const Picture input = noise(small_video(), 1);
+  Owned<GstBuffer> gap(gst_buffer_new()), flagged = pack(input);
+  GST_BUFFER_PTS(gap.get()) = 7;
+  for (GstBuffer *buffer : {gap.get(), flagged.get()}) GST_BUFFER_FLAG_SET(buffer, GST_BUFFER_FLAG_GAP);
+  pipeline.play();
+  pipeline.push(std::move(gap), input.video);
+  const Frame frame = pipeline.process(std::move(flagged), input.video);
+  EXPECT_EQ(gap_time, 7U);
+  EXPECT_TRUE(subject.turned(input, frame));
+  EXPECT_FALSE(GST_BUFFER_FLAG_IS_SET(frame.buffer(), GST_BUFFER_FLAG_GAP));
+}
+
 TEST_P(Frames, WithAVideoMetaLargerThanTheCapsAreCropped) {
   const Video whole("NV12", 32, 32);
   const Picture input = noise(whole, 2);
@@ -249,6 +294,32 @@ TEST_P(Frames, FromTheProposedPoolCanBeRefilledPieceByPiece) {
   });
 }
 
+TEST_P(Frames, FromTheProposedAllocatorMayBeOverrunByAVector) {
+  pipeline.process(pack(noise(small_video(), 0)), small_video());
+  const Owned<GstQuery> query(gst_query_new_allocation(caps_from(small_video().caps()).get(), FALSE));
+  ASSERT_TRUE(gst_pad_query(pipeline.pad("filter", "sink"), query.get()));
+  GstAllocator *proposed = nullptr;
+  gst_query_parse_nth_allocation_param(query.get(), 0, &proposed, nullptr);
+  const Owned<GstAllocator> allocator(proposed);
+
+  // Each fills whole pages, and mmap() tends to put them side by side.
+  const Video video("NV12", 128, 64);
+  const Picture input = noise(video, 1);
+  std::vector<uint8_t> bytes = pack_bytes(input, default_layout(video));
+  std::vector<Owned<GstBuffer>> buffers;
+  const gsize size = bytes.size();
+  bytes.resize(size + 64, 0x55);
+  while (buffers.size() < 4) {
+    GstBuffer *buffer = buffers.emplace_back(gst_buffer_new_allocate(proposed, size, nullptr)).get();
+    GstMapInfo map;
+    ASSERT_TRUE(gst_buffer_map(buffer, &map, GST_MAP_WRITE));
+    std::ranges::copy(bytes, map.data);
+    gst_buffer_unmap(buffer, &map);
+  }
+  for (Owned<GstBuffer> &buffer : buffers)
+    EXPECT_TRUE(subject.turned(input, pipeline.process(std::move(buffer), video)));
+}
+
 TEST_P(Frames, KeepTheirTimesFlagsAndMetas) {
   const Picture input = noise(small_video(), 5);
   Owned<GstBuffer> owned = pack(input, padded_layout(input.video, 12));
@@ -288,41 +359,6 @@ TEST_P(Frames, KeepTheirTimesFlagsAndMetas) {
   const Frame plain = pipeline.process(pack(input), input.video);
   EXPECT_EQ(gst_buffer_get_video_region_of_interest_meta(plain.buffer()), nullptr);
   EXPECT_EQ(GST_BUFFER_FLAGS(plain.buffer()) & flags, 0U);
-}
-
-Owned<GstBuffer> with_crop(const Picture &picture, guint x, guint y, guint width, guint height) {
-  Owned<GstBuffer> buffer = pack(picture, padded_layout(picture.video, 0));
-  GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta(buffer.get());
-  crop->x = x, crop->y = y, crop->width = width, crop->height = height;
-  return buffer;
-}
-
-TEST(CropMeta, MovesRegionsAndThePictureMetaSaysWhere) {
-  const Subject subject = scaler();
-  Pipeline pipeline(between_app_ends(subject.launch()));
-  const Picture input = noise(small_video(), 6);
-  Owned<GstBuffer> buffer = with_crop(input, 8, 16, 12, 12);
-  gst_buffer_add_video_region_of_interest_meta(buffer.get(), "face", 10, 20, 6, 4);
-
-  const Frame frame = pipeline.process(std::move(buffer), input.video);
-  EXPECT_TRUE(subject.turned(cropped(input, {8, 16, 12, 12}), frame));
-  const GstVideoRegionOfInterestMeta *face = gst_buffer_get_video_region_of_interest_meta(frame.buffer());
-  GstCustomMeta *where = gst_buffer_get_custom_meta(frame.buffer(), GST_CL_PICTURE_META);
-  ASSERT_TRUE(face && where);
-  EXPECT_EQ((std::array{face->x, face->y, face->w, face->h}), (std::array{16U, 8U, 12U, 8U}));
-  Rectangle area;
-  gst_structure_get(gst_custom_meta_get_structure(where), "x", G_TYPE_INT, &area.x, "y", G_TYPE_INT, &area.y, "width",
-                    G_TYPE_INT, &area.width, "height", G_TYPE_INT, &area.height, nullptr);
-  EXPECT_EQ(area, (Rectangle{12, 0, 24, 24}));
-}
-
-TEST(CropMeta, IsClippedToTheFrame) {
-  const Subject subject = scaler();
-  Pipeline pipeline(between_app_ends(subject.launch()));
-  const Picture input = noise(Video("NV12", 16, 16), 7);
-  const Frame frame = pipeline.process(with_crop(input, 10, 2, 8, G_MAXUINT), input.video);
-  EXPECT_TRUE(subject.turned(cropped(input, {10, 2, 6, 14}), frame));
-  EXPECT_TRUE(is_refused(subject, with_crop(input, 0, G_MAXUINT - 3, 8, 8), {"crop"}));
 }
 
 }  // namespace

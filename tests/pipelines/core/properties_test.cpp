@@ -186,6 +186,24 @@ TEST(Mean, WithoutThreeNumbersGivesAnError) {
   }
 }
 
+TEST(Mean, OfOneNumberServesGrey) {
+  const Video video("GRAY_F32LE", 8, 4);
+  Pipeline pipeline(between_app_ends("clconvertscale mean=\"<0.5>\" std=\"<0.25,1.0,1.0>\""));
+  EXPECT_EQ(pipeline.process(pack(flat(video, {0.75})), video).picture().planes[0].samples,
+            flat(video, {1}).planes[0].samples);
+}
+
+TEST(Mean, WithOutputThatItDoesNotApplyToGivesOneWarning) {
+  for (const auto &[format, expected] : {std::pair("RGBA", 1), {"NV12", 1}, {"RGBP_F32LE", 0}}) {
+    std::atomic<int> warnings = 0;
+    Pipeline pipeline(
+        between_app_ends(std::string("clconvertscale mean=\"<0.5,0.5,0.5>\" ! video/x-raw,format=") + format));
+    pipeline.on_message = [&](GstMessage *message) { warnings += GST_MESSAGE_TYPE(message) == GST_MESSAGE_WARNING; };
+    for (int frame = 0; frame < 3; ++frame) pipeline.process(pack(Picture(small_video())), small_video());
+    EXPECT_EQ(warnings, expected) << format;
+  }
+}
+
 // Does to an element, and a median before it, whatever the dice say. CLVIDEO_TEST_SEED and CLVIDEO_TEST_STEPS set them.
 class RandomEvents : public testing::TestWithParam<std::vector<Subject>> {
  protected:

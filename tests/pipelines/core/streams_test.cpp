@@ -166,7 +166,13 @@ TEST_P(Streams, FromPlainMemoryAreStagedOnlyForADiscreteDevice) {
   Pipeline pushed(between_app_ends(subject.launch()));
   const DebugLog log;
   for (int index = 0; index < 3; ++index) {
-    ASSERT_TRUE(film.check(subject, pushed.process(film.frame(small_video(), index), small_video()), index));
+    const Owned<GstBuffer> frame = film.frame(small_video(), index);
+    GstAllocationParams cache_line{.align = 63};  // Which an integrated GPU needs
+    Owned<GstBuffer> aligned(gst_buffer_new_allocate(nullptr, gst_buffer_get_size(frame.get()), &cache_line));
+    gst_buffer_copy_into(aligned.get(), frame.get(), GST_BUFFER_COPY_METADATA, 0, -1);
+    const std::vector<uint8_t> bytes = pack_bytes(unpack(frame.get(), small_video()), default_layout(small_video()));
+    gst_buffer_fill(aligned.get(), 0, bytes.data(), bytes.size());
+    ASSERT_TRUE(film.check(subject, pushed.process(std::move(aligned), small_video()), index));
   }
   const int copies = device_is_discrete() ? 3 : 0;
   EXPECT_EQ(stages_uploads_downloads(log), (std::array{copies, copies, copies}));

@@ -7,6 +7,7 @@
 #include "tests/pipelines/common/process.hpp"
 #include "tests/pipelines/common/subjects.hpp"
 #include "tests/pipelines/layer/layer.hpp"
+#include "tests/pipelines/layer/pretend.hpp"
 
 namespace pipelines {
 namespace {
@@ -54,6 +55,22 @@ TEST_F(Devices, AutoTakesTheProcessorWhereThereIsNoGpu) {
   EXPECT_EQ(choice(""), "Plain Processor");
   EXPECT_TRUE(Pipeline(between_app_ends("clmedian device=gpu"))
                   .fails_once(GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND, {"Plain Processor"}));
+}
+
+TEST_F(Devices, ThatLackSomethingArePassedOverOrSayWhat) {
+  using Answers = std::map<cl_device_info, std::string>;
+  const std::pair<const char *, Answers> lacks[] = {
+      {"64-bit integers",
+       {{CL_DEVICE_PROFILE, std::string(layer::with_terminator("EMBEDDED_PROFILE"))}, {CL_DEVICE_EXTENSIONS, {'\0'}}}},
+      {"local memory", {{CL_DEVICE_LOCAL_MEM_SIZE, std::string(layer::bytes_of<cl_ulong>(1024))}}},
+      {"kernel arguments", {{CL_DEVICE_MAX_PARAMETER_SIZE, std::string(layer::bytes_of<size_t>(256))}}}};
+  for (const auto &[lack, answers] : lacks) {
+    layer::pretend({{0, "Plain Processor", CL_DEVICE_TYPE_CPU},
+                    {.platform = 1, .name = "Tiny Core", .type = CL_DEVICE_TYPE_GPU, .answers = answers}});
+    EXPECT_EQ(choice(""), "Plain Processor");
+    EXPECT_TRUE(Pipeline(between_app_ends("clmedian device=gpu"))
+                    .fails_once(GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND, {"Tiny Core", lack}));
+  }
 }
 
 TEST_F(Devices, AreChosenByKindIndexOrName) {
@@ -165,6 +182,23 @@ TEST_P(Limits, EverNewSizesLeaveNoBuffersBehind) {
       most[turn / 50] = std::max(most[turn / 50], layer::live_objects()["clCreateBuffer"]);
     }
     EXPECT_LE(most[1], most[0] + 4) << subject.name;  // The streaming thread may still hold a frame in and one out.
+  }
+}
+
+using HostPages = WithLayer;
+
+TEST_F(HostPages, ThatTheDriverRefusesAreCopiedAndNotOfferedAgain) {
+  const ScopedVariable no_default{"GST_CL_DEVICE", nullptr}, own_schedule{"GST_CL_SCHEDULE", nullptr};
+  layer::pretend({{0, "Stand-in", CL_DEVICE_TYPE_CPU}});
+  layer::refuse_host_pages();
+  for (const Subject &subject : each_element_and_a_chain()) {
+    layer::arm({});
+    Film film;
+    Pipeline pipeline(between_app_ends(subject.launch()));
+    constexpr int kFrames = 30;
+    for (int index = 0; index < kFrames; ++index)
+      ASSERT_TRUE(film.check(subject, pipeline.process(film.frame(small_video(), index), small_video()), index));
+    EXPECT_LT(layer::calls()["a refused clCreateBuffer"], kFrames / 2) << subject.name;
   }
 }
 

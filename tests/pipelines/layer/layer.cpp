@@ -11,6 +11,7 @@
 #include <thread>
 #include <tuple>
 
+#include "integrated.hpp"
 #include "pretend.hpp"
 
 namespace layer {
@@ -27,7 +28,7 @@ struct Object {
 struct State {
   std::recursive_mutex mutex;
   cl_icd_dispatch next{}, ours{};
-  bool loaded = false, fired = false, hollow = false;
+  bool loaded = false, fired = false, hollow = false, refuses_host_pages = false;
   Fault fault;
   std::chrono::milliseconds delay{};
   Counts calls;
@@ -174,6 +175,10 @@ struct Hook<Entry, Result (*cl_icd_dispatch::*)(Args...)> {
 #define HOOK(call) Hook<&cl_icd_dispatch::call>
 
 cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *error) {
+  if ((flags & CL_MEM_USE_HOST_PTR) && locked([](State &s) { return s.refuses_host_pages; })) {
+    count("a refused clCreateBuffer");
+    return refuse<cl_mem>(CL_MEM_OBJECT_ALLOCATION_FAILURE, error);
+  }
   cl_mem mem = HOOK(clCreateBuffer)::create(context, flags, size, host, error);
   if (!mem) return nullptr;
   const char *begin = flags & CL_MEM_USE_HOST_PTR ? static_cast<const char *>(host) : nullptr;
@@ -300,12 +305,16 @@ void hollow_out_programs() {
   locked([](State &s) { s.hollow = true; });
 }
 
+void refuse_host_pages() {
+  locked([](State &s) { s.refuses_host_pages = true; });
+}
+
 void reset() {
   arm({});
   delay_commands({});
   pretend({});
   locked([](State &s) {
-    s.hollow = false;
+    s.hollow = s.refuses_host_pages = false;
     s.peak_bytes = s.host_overlaps = 0;
   });
 }
@@ -344,6 +353,7 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *entr
   layer::State &state = layer::state();
   state.next = *target;
   layer::add_pretend_devices(state.next);
+  if (layer::acts_as_integrated_gpu()) layer::add_integrated_gpu(state.next);
   state.ours = state.next;
   layer::fill_table(state.ours);
   state.loaded = true;

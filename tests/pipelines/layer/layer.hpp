@@ -13,6 +13,11 @@ namespace layer {
 
 // Asks the loader for the layer. Call it before the process's first OpenCL call.
 void install();
+// With CLVIDEO_TEST_DEVICE=integrated the layer shows one integrated GPU, in any program that loads it:
+// - A buffer over host pages is a copy of them, which only reads and writes bring up to date.
+// - Pages that are read-only or belong to a file, as a camera's do, are refused.
+// - The native_ functions are as coarse as OpenCL lets the half_ ones be.
+
 // False if the loader does not support layers.
 bool loaded();
 
@@ -39,10 +44,15 @@ struct Device {
   std::string name;
   cl_device_type type = CL_DEVICE_TYPE_CPU;
   cl_ulong memory = cl_ulong{1} << 32;
+  bool integrated = false;                             // A GPU that shares the host's memory
+  std::map<cl_device_info, std::string> answers = {};  // The bytes of any other answers that differ from the real ones
 };
 // Shows these devices instead of the real ones. The first real device does their work. A platform index that no
 // device has is a platform with no devices.
 void pretend(const std::vector<Device> &devices);
+
+// Makes clCreateBuffer refuse all host pages.
+void refuse_host_pages();
 
 // Undoes all of the above, and clears the counts and peaks below.
 void reset();

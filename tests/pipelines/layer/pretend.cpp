@@ -5,6 +5,7 @@
 #include <deque>
 #include <mutex>
 
+#include "integrated.hpp"
 #include "layer.hpp"
 
 namespace layer {
@@ -13,8 +14,6 @@ namespace {
 struct Stage {
   std::mutex mutex;
   cl_icd_dispatch driver{};
-  cl_platform_id real_platform = nullptr;
-  cl_device_id real_device = nullptr;
   // A handle is the address of an entry. None is reused, so a context kept from an earlier list cannot match.
   std::deque<Device> devices;
   std::vector<const Device *> shown;
@@ -39,6 +38,11 @@ Stage &stage() {
   return *instance;
 }
 
+bool is_made_up(cl_platform_id platform) {
+  return std::ranges::any_of(stage().platforms,
+                             [&](char &made_up) { return static_cast<void *>(&made_up) == platform; });
+}
+
 template <class Handle>
 cl_int list(const std::vector<Handle> &found, cl_uint room, Handle *handles, cl_uint *count) {
   if (handles) std::copy_n(found.begin(), std::min<size_t>(room, found.size()), handles);
@@ -55,7 +59,7 @@ cl_int get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count) {
 }
 
 cl_int get_devices(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices, cl_uint *count) {
-  if (to_real(platform) == platform) return stage().driver.clGetDeviceIDs(platform, type, room, devices, count);
+  if (!is_made_up(platform)) return stage().driver.clGetDeviceIDs(platform, type, room, devices, count);
   std::vector<cl_device_id> found;
   for (const Device *device : stage().cast()) {
     if (stage().platform(device->platform) != platform || !(device->type & type)) continue;
@@ -68,11 +72,13 @@ cl_int get_devices(cl_platform_id platform, cl_device_type type, cl_uint room, c
 cl_int get_device_info(cl_device_id id, cl_device_info name, size_t size, void *value, size_t *size_ret) {
   const auto reply = [&](std::string_view bytes) { return answer(bytes, size, value, size_ret); };
   if (const Device *device = stage().find(id)) {
+    if (device->answers.contains(name)) return reply(device->answers.at(name));
     switch (name) {
       case CL_DEVICE_NAME: return reply(with_terminator(device->name.c_str()));
       case CL_DEVICE_TYPE: return reply(bytes_of(device->type));
       case CL_DEVICE_PLATFORM: return reply(bytes_of<void *>(stage().platform(device->platform)));
-      case CL_DEVICE_HOST_UNIFIED_MEMORY: return reply(bytes_of<cl_bool>(device->type == CL_DEVICE_TYPE_CPU));
+      case CL_DEVICE_HOST_UNIFIED_MEMORY:
+        return reply(bytes_of<cl_bool>(device->type == CL_DEVICE_TYPE_CPU || device->integrated));
       case CL_DEVICE_GLOBAL_MEM_SIZE: return reply(bytes_of(device->memory));
       case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return reply(bytes_of(device->memory / 4));
       default: break;
@@ -81,16 +87,27 @@ cl_int get_device_info(cl_device_id id, cl_device_info name, size_t size, void *
   return stage().driver.clGetDeviceInfo(to_real(id), name, size, value, size_ret);
 }
 
-void find_real_device() {
-  Stage &s = stage();
-  cl_uint count = 0;
-  clGetPlatformIDs(0, nullptr, &count);  // Through the loader, so that it has set the layer up.
-  std::vector<cl_platform_id> platforms(count);
-  s.driver.clGetPlatformIDs(count, platforms.data(), nullptr);
-  for (cl_platform_id platform : platforms) {
-    s.real_platform = platform;
-    if (s.driver.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &s.real_device, nullptr) == CL_SUCCESS) return;
-  }
+struct Real {
+  cl_platform_id platform;
+  cl_device_id device;
+};
+
+// The first real device. It is looked for only inside a call, as a driver would start up there.
+const Real &real() {
+  static const Real first = [] {
+    const cl_icd_dispatch &driver = stage().driver;
+    cl_uint count = 0;
+    driver.clGetPlatformIDs(0, nullptr, &count);
+    std::vector<cl_platform_id> platforms(count);
+    driver.clGetPlatformIDs(count, platforms.data(), nullptr);
+    for (cl_platform_id platform : platforms) {
+      if (cl_device_id device = nullptr;
+          driver.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr) == CL_SUCCESS)
+        return Real{platform, device};
+    }
+    return Real{};
+  }();
+  return first;
 }
 
 }  // namespace
@@ -103,23 +120,20 @@ void add_pretend_devices(cl_icd_dispatch &table) {
 }
 
 void pretend(const std::vector<Device> &devices) {
-  if (!devices.empty() && !stage().real_device) find_real_device();
   const std::lock_guard lock(stage().mutex);
   stage().shown.clear();
   for (const Device &device : devices) stage().shown.push_back(&stage().devices.emplace_back(device));
+  static const auto *const integrated =
+      &stage().devices.emplace_back(Device{.name = "Integrated GPU", .type = CL_DEVICE_TYPE_GPU, .integrated = true});
+  if (devices.empty() && acts_as_integrated_gpu()) stage().shown = {integrated};
 }
 
-cl_platform_id to_real(cl_platform_id platform) {
-  for (char &made_up : stage().platforms) {
-    if (static_cast<void *>(&made_up) == platform) return stage().real_platform;
-  }
-  return platform;
-}
+cl_platform_id to_real(cl_platform_id platform) { return is_made_up(platform) ? real().platform : platform; }
 
-cl_device_id to_real(cl_device_id device) { return stage().find(device) ? stage().real_device : device; }
+cl_device_id to_real(cl_device_id device) { return stage().find(device) ? real().device : device; }
 
 const cl_device_id *to_real(const cl_device_id *devices) {
-  return devices && stage().find(*devices) ? &stage().real_device : devices;
+  return devices && stage().find(*devices) ? &real().device : devices;
 }
 
 const cl_context_properties *to_real(const cl_context_properties *properties) {

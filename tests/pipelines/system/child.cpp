@@ -4,8 +4,10 @@
 //   pipelines-child ENDING LAUNCH
 //
 // Plays LAUNCH, and prints the checksum of the first frame at its appsink "out", or else the errors. ENDING is `tidy`,
-// `hold` (leaves main with that frame held), `hold-deinit` (after gst_deinit too) or `exit` (while still playing).
+// `hold` (leaves main with that frame held), `hold-deinit` (after gst_deinit too), `exit` (while still playing) or
+// `weigh` (prints the process's status, with its peak of memory).
 #include <clocale>
+#include <fstream>
 #include <iostream>
 #include <locale>
 
@@ -29,6 +31,7 @@ int play(const std::string &ending, const std::string &launch) {
   g_autofree gchar *checksum = g_compute_checksum_for_data(G_CHECKSUM_MD5, bytes.data(), bytes.size());
   std::cout << "checksum " << checksum << ", a half is " << 0.5 << std::endl;
 
+  if (ending == "weigh") std::cout << std::ifstream("/proc/self/status").rdbuf();
   if (ending == "exit") {
     g_object_set(pipeline.element("out"), "drop", TRUE, nullptr);
     for (int count = 0; count < 20; ++count) pipeline.pull();

@@ -99,6 +99,15 @@ TEST_P(Neighbours, Vp9Decoder) {
   expect_all_frames(moving_bars() + " ! vp9enc deadline=1 cpu-used=8 ! vp9dec", "fakesink");
 }
 
+// For 16 bits, GStreamer 1.22's decoder writes two bytes past the frame. This one ends at the end of a page.
+TEST_P(Neighbours, PngDecoderAt16Bits) {
+  SKIP_WITHOUT("pngdec");
+  const std::string flat_32_by_32 =
+      "iVBORw0KGgoAAAANSUhEUgAAACAAAAAgEAYAAAAj6qa3AAAAQ0lEQVR42u3QMQEAAAQAMNFEE00zerBr/6K7KnPmqyFAgAABAgQI"
+      "ECBAgAABAgQIECBAgAABAgQIECBAgAABAgTcdwGEMvke6EP+kwAAAABJRU5ErkJggg==";
+  expect_all_frames("dataurisrc uri=\"data:image/png;base64," + flat_32_by_32 + "\" ! pngdec", "fakesink", 1);
+}
+
 TEST_P(Neighbours, JpegDecoder) {
   SKIP_WITHOUT("jpegenc", "jpegdec");
   expect_all_frames(moving_bars() + " ! jpegenc ! jpegdec", "fakesink");

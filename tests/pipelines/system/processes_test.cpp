@@ -11,12 +11,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Finds a file that was built with this program: beside it, or where an installation would put it.
-std::string companion(const std::string &name) {
-  const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path();
-  return fs::exists(folder / name) ? folder / name : folder / ".." / "lib" / name;
-}
-
 std::vector<std::string> child(const std::string &filters, const std::string &ending = "tidy") {
   return {companion("pipelines-child"), ending,
           "videotestsrc ! " + small_video().caps() + " ! " + filters + " ! " + app_sink()};
@@ -118,6 +112,29 @@ TEST_F(Processes, WithAnUnwritableHomeWorkOrNameTheFolder) {
   EXPECT_TRUE(program.status() == 0 || (program.status() == 1 && contains(program.output(), home))) << program.output();
 }
 
+// A limit on the size of files stands in for a full disk.
+TEST_F(Processes, WithAFullCacheFolderNameIt) {
+  SKIP_UNLESS_POCL();
+  std::vector<std::string> command = child("clmedian");
+  command.insert(command.begin(), {"sh", "-c", "trap '' XFSZ; ulimit -f 8; exec \"$@\"", "sh"});
+  Program program(command, cold_cache());
+  EXPECT_TRUE(program.exits_with(1));
+  EXPECT_TRUE(contains(program.output(), folder / "cache")) << program.output();
+}
+
+TEST_F(Processes, WithANoexecCacheFolderNameIt) {
+  SKIP_UNLESS_POCL();
+  const auto mounted = [&](std::vector<std::string> command) {
+    command.insert(command.begin(), {"unshare", "--map-root-user", "--mount", "sh", "-c",
+                                     "mount -t tmpfs -o noexec none \"$0\" && exec \"$@\"", folder.path});
+    return command;
+  };
+  if (Program(mounted({"true"})).status() != 0) GTEST_SKIP() << "no file system can be mounted";
+  Program program(mounted(child("clmedian")), cold_cache());
+  EXPECT_TRUE(program.exits_with(1));
+  EXPECT_TRUE(contains(program.output(), folder / "cache")) << program.output();
+}
+
 TEST_F(Processes, GiveTheSameBytesInADecimalCommaLocale) {
   SKIP_WITHOUT_PROGRAM("localedef");
   if (Program({"localedef", "-i", "de_DE", "-f", "ISO-8859-1", folder / "de_DE"}).status() != 0) {
@@ -134,9 +151,9 @@ TEST_F(Processes, GiveTheSameBytesInADecimalCommaLocale) {
 }
 
 // Runs `launch` on the processor, with 1 GB of memory and 20 s of processor time at most.
-std::vector<std::string> capped(const std::string &launch) {
+std::vector<std::string> capped(const std::string &launch, const std::string &ending = "tidy") {
   return {"prlimit", "--data=1000000000",        "--cpu=20", companion("pipelines-child"),
-          "tidy",    launch + " ! " + app_sink()};
+          ending,    launch + " ! " + app_sink()};
 }
 const Program::Variables &on_one_core() {
   static const Program::Variables variables = {
@@ -162,6 +179,27 @@ TEST(HugeFrames, ThatTheHostCannotHoldSaySo) {
   Program program(capped("videotestsrc ! " + small_video().caps() + " ! " + enlarger.launch()), on_one_core());
   EXPECT_TRUE(program.exits_with(1));
   EXPECT_TRUE(contains(program.output(), "memory is too small")) << program.output();
+}
+
+TEST(ThinFrames, BetweenWideBordersTakeLittleMemory) {
+  const std::pair<std::string, Video> cases[] = {
+      {Video("NV12", 16384, 2).caps() + ",pixel-aspect-ratio=1/8192", {"NV12", 16384, 2}},
+      {Video("NV12", 2, 16384).caps() + ",pixel-aspect-ratio=8192/1", {"NV12", 2, 16384}},
+      {Video("NV12", 3840, 2160).caps(), {"NV12", 3840, 2}}};
+  for (const char *schedule : {"", "gpu"}) {
+    const auto peak_kib = [&](const std::string &from, const Video &to) {
+      Program::Variables variables = on_one_core();
+      variables["GST_CL_SCHEDULE"] = schedule;
+      const std::string launch =
+          "videotestsrc num-buffers=1 ! " + from + " ! " + scaler({Method::Lanczos}, to.caps()).launch();
+      Program(capped(launch), variables).status();  // Compiling takes memory too.
+      Program program(capped(launch, "weigh"), variables);
+      EXPECT_TRUE(program.exits_with(0)) << from;
+      return std::atol(program.output().substr(program.output().rfind("VmHWM:") + 6).c_str());
+    };
+    const long small = peak_kib(small_video().caps(), {"NV12", 8, 8});
+    for (const auto &[from, to] : cases) EXPECT_LT(peak_kib(from, to) - small, 100'000) << from << ' ' << schedule;
+  }
 }
 
 // A black frame with noise in its last corner, which must come out as that corner of a small frame does.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <gio/gio.h>
+#include <gst/clvideo/clvideo.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -26,6 +27,25 @@ inline std::string first_absent(const std::vector<std::string> &factories) {
 
 #define SKIP_WITHOUT_PROGRAM(name) \
   if (!Owned<gchar>(g_find_program_in_path(name))) GTEST_SKIP() << "no program " << (name)
+
+inline bool device_is_pocl() {
+  const Owned<GstClContext> context(gst_cl_context_new(nullptr, nullptr));
+  cl_device_id device = gst_cl_context_get_device(context.get());
+  cl_device_type type = 0;
+  char version[256] = "";
+  clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, nullptr);
+  clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version, version, nullptr);
+  return (type & CL_DEVICE_TYPE_CPU) && contains(version, "PoCL");
+}
+#define SKIP_UNLESS_POCL() \
+  if (!device_is_pocl()) GTEST_SKIP() << "the device is not PoCL's"
+
+// Finds a file that was built with this program: beside it, or where an installation would put it.
+inline std::string companion(const std::string &name) {
+  namespace fs = std::filesystem;
+  const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path();
+  return fs::exists(folder / name) ? folder / name : folder / ".." / "lib" / name;
+}
 
 class TemporaryFolder {
  public:

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Caps that the elements refuse.
+#include "tests/pipelines/common/subjects.hpp"
+
+namespace pipelines {
+namespace {
+
+testing::AssertionResult is_refused(Pipeline &pipeline, const std::string &reason) {
+  return pipeline.fails_once(GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION, {reason});
+}
+
+// With a queue, so short a clip is over before its source can hear of the failure.
+TEST(Refusal, OfAShortClipIsOneErrorWithTheReason) {
+  const std::array<std::string, 3> cases[] = {
+      {"colorimetry=bt2100-pq", "clcvtcolor ! video/x-raw,colorimetry=bt709", "transfer curve"},
+      {"colorimetry=bt2020", "clconvertscale ! video/x-raw,colorimetry=bt709", "primaries"},
+      {"colorimetry=bt2100-hlg", "clmedian ! clcvtcolor ! video/x-raw,format=LAB", "Lab and Luv need"},
+      {"colorimetry=(string)2:9:0:0", "clmedian", "colorimetry is not one"},
+      {"interlace-mode=fields,views=2", "clsobel", "fields are not in one frame"}};
+  for (const auto &[tags, filters, reason] : cases) {
+    Pipeline pipeline(
+        std::string("videotestsrc num-buffers=3 ! video/x-raw,format=NV12 ! capssetter caps=\"video/x-raw,")
+            .append(tags)
+            .append("\" ! queue ! ")
+            .append(filters)
+            .append(" ! fakesink"));
+    EXPECT_TRUE(is_refused(pipeline, reason)) << tags;
+  }
+}
+
+class Refusals : public testing::TestWithParam<Subject> {
+ protected:
+  const Subject &subject = GetParam();
+  const Picture input = noise(small_video(), 1);
+  Pipeline pipeline{between_app_ends(subject.launch())};
+};
+INSTANTIATE_TEST_SUITE_P(, Refusals, testing::ValuesIn(each_element_and_a_chain()), testing::PrintToStringParamName());
+
+TEST_P(Refusals, OfCapsOutsideTheTemplateComeInMidStream) {
+  EXPECT_TRUE(subject.turned(input, pipeline.process(pack(input), input.video)));
+  GstPad *sink = pipeline.pad("filter", "sink");
+  gst_pad_send_event(sink, gst_event_new_caps(caps_from(Video("NV12", 16385, 2).caps()).get()));
+  for (int frame = 0; frame < 2; ++frame)
+    EXPECT_EQ(gst_pad_chain(sink, pack(input).release()), GST_FLOW_NOT_NEGOTIATED);
+  EXPECT_TRUE(is_refused(pipeline, "16384"));
+}
+
+TEST_P(Refusals, AreNoErrorIfGoodCapsComeBeforeAnyFrame) {
+  pipeline.play();
+  GstPad *sink = pipeline.pad("filter", "sink");
+  GstSegment segment;
+  gst_segment_init(&segment, GST_FORMAT_TIME);
+  segment.base = 77;
+  gst_pad_send_event(sink, gst_event_new_stream_start("stream"));
+  gst_pad_send_event(sink, gst_event_new_caps(caps_from(Video("NV12", 16385, 2).caps()).get()));
+  gst_pad_send_event(sink, gst_event_new_segment(&segment));
+  for (const Video &video : {Video("NV12", 8, 8, "2:9:0:0"), input.video})
+    gst_pad_send_event(sink, gst_event_new_caps(caps_from(video.caps()).get()));
+  ASSERT_EQ(gst_pad_chain(sink, pack(input).release()), GST_FLOW_OK);
+  const Frame frame = pipeline.pull();
+  EXPECT_TRUE(subject.turned(input, frame));
+  EXPECT_EQ(gst_sample_get_segment(frame.sample.get())->base, 77U);
+  EXPECT_EQ(pipeline.report(), "");
+}
+
+TEST_P(Refusals, ByTheNextElementAreReportedToo) {
+  pipeline.process(pack(input), input.video);
+  g_object_set(pipeline.element("filter-end"), "caps", caps_from("video/x-raw,framerate=7/1").get(), nullptr);
+  EXPECT_EQ(gst_pad_chain(pipeline.pad("filter", "sink"), pack(input).release()), GST_FLOW_NOT_NEGOTIATED);
+  EXPECT_TRUE(is_refused(pipeline, "the next element"));
+}
+
+}  // namespace
+}  // namespace pipelines
