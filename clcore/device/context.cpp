@@ -31,8 +31,12 @@ bool acts_as_gpu(const cl::Device &device) {
 Schedule schedule_for(const cl::Device &device) {
   constexpr cl_uint kNvidia = 0x10de;
   const bool keeps_denormals = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) != 0;
-  if (acts_as_gpu(device) || (device.getInfo<CL_DEVICE_VENDOR_ID>() == kNvidia && keeps_denormals))
-    return kNvidiaSchedule;
+  if (device.getInfo<CL_DEVICE_VENDOR_ID>() == kNvidia && keeps_denormals) return kNvidiaSchedule;
+  if (acts_as_gpu(device)) {
+    Schedule schedule = kNvidiaSchedule;
+    schedule.native_math_is_precise = is_pocl_cpu(device);  // Intel's native_divide is off by 2e-4.
+    return schedule;
+  }
   if (!is_cpu(device)) return kGpuSchedule;
   return is_pocl_cpu(device) ? kPoclSchedule : kCpuSchedule;
 }

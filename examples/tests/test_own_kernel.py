@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
+import os
 import unittest
 
 from support import BUILD_DIR, ExampleTest
@@ -12,6 +13,7 @@ class OwnKernel(ExampleTest):
     def test_counts_the_edges_of_a_chessboard(self) -> None:
         self.assertEqual(self.run_program(BUILD_DIR / "own-kernel").stdout.splitlines(), EXPECTED)
 
+    @unittest.skipIf("CLVIDEO_TEST_DEVICE" in os.environ, "the device shares the host's memory, whatever the schedule")
     def test_downloads_no_frame_from_a_device_with_its_own_memory(self) -> None:
         result = self.run_program(BUILD_DIR / "own-kernel", GST_CL_SCHEDULE="gpu", GST_DEBUG="clvideo:5",
                                   GST_DEBUG_FILE="")

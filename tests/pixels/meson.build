@@ -26,15 +26,17 @@ gpu_small_env = gpu_schedule_env
 gpu_small_env.set('CLVIDEO_TEST_SWEEP', 'small')
 test('pixels-gpu-schedule', pixels_test, env: gpu_small_env, priority: 1, kwargs: gpu_test_options)
 
+oracle_test_options = pixel_test_options + {'suite': ['pixels', 'oracles']}
+
 zimg_dep = dependency('zimg', include_type: 'system', required: false)
 if zimg_dep.found()
   zimg_test = executable('zimg-test', 'zimg_test.cpp', link_with: pixel_cases, dependencies: [test_support_dep, zimg_dep])
-  test('pixels-zimg', zimg_test, env: test_env, kwargs: pixel_test_options)
+  test('pixels-zimg', zimg_test, env: test_env, kwargs: oracle_test_options)
 endif
 
 if opencv_dep.found()
   opencv_test = executable('opencv-test', 'opencv_test.cpp',
     link_with: pixel_cases,
     dependencies: [test_support_dep, opencv_dep])
-  test('pixels-opencv', opencv_test, env: test_env, kwargs: pixel_test_options)
+  test('pixels-opencv', opencv_test, env: test_env, kwargs: oracle_test_options)
 endif

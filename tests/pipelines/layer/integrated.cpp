@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "layer.hpp"
+#include "pretend.hpp"
 
 namespace layer {
 namespace {
@@ -24,11 +25,18 @@ bool can_pin(const void *address) {
 }
 
 cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *error) {
-  if (!(flags & CL_MEM_USE_HOST_PTR)) return driver.clCreateBuffer(context, flags, size, host, error);
+  if (!(flags & CL_MEM_USE_HOST_PTR) || !shown_integrated_gpu())
+    return driver.clCreateBuffer(context, flags, size, host, error);
   if (can_pin(host))
     return driver.clCreateBuffer(context, flags ^ CL_MEM_USE_HOST_PTR ^ CL_MEM_COPY_HOST_PTR, size, host, error);
   if (error) *error = CL_MEM_OBJECT_ALLOCATION_FAILURE;
   return nullptr;
+}
+
+cl_int get_context_info(cl_context context, cl_context_info name, size_t size, void *value, size_t *size_ret) {
+  void *const device = name == CL_CONTEXT_DEVICES ? shown_integrated_gpu() : nullptr;
+  return device ? answer(bytes_of(device), size, value, size_ret)
+                : driver.clGetContextInfo(context, name, size, value, size_ret);
 }
 
 cl_program create_program(cl_context context, cl_uint count, const char **sources, const size_t *sizes, cl_int *error) {
@@ -39,7 +47,7 @@ cl_program create_program(cl_context context, cl_uint count, const char **source
         "log(a) log(a)", "powr(a, b) powr(a, b)", "sqrt(a) sqrt(a)", "rsqrt(a) rsqrt(a)"}) {
     const std::string name = "native_" + function.substr(0, function.find('('));
     // A program that has no such call keeps its text, and so its place in the driver's cache.
-    if (text.find(name + "(") == std::string::npos) continue;
+    if (!shown_integrated_gpu() || text.find(name + "(") == std::string::npos) continue;
     text.insert(0,
                 std::string("#undef ").append(name).append("\n#define native_").append(function).append(" * 1.001f\n"));
   }
@@ -58,6 +66,7 @@ void add_integrated_gpu(cl_icd_dispatch &table) {
   driver = table;
   table.clCreateBuffer = create_buffer;
   table.clCreateProgramWithSource = create_program;
+  table.clGetContextInfo = get_context_info;
   pretend({});
 }
 

@@ -8,7 +8,7 @@ namespace layer {
 
 bool acts_as_integrated_gpu();
 
-// Shows that GPU, and replaces the entries of `table` that make buffers and programs.
+// Shows that GPU, and replaces the entries of `table` in which it differs.
 void add_integrated_gpu(cl_icd_dispatch &table);
 
 }  // namespace layer

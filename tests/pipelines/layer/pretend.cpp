@@ -128,6 +128,12 @@ void pretend(const std::vector<Device> &devices) {
   if (devices.empty() && acts_as_integrated_gpu()) stage().shown = {integrated};
 }
 
+cl_device_id shown_integrated_gpu() {
+  const auto cast = stage().cast();
+  return cast.size() == 1 && cast[0]->integrated ? reinterpret_cast<cl_device_id>(const_cast<Device *>(cast[0]))
+                                                 : nullptr;
+}
+
 cl_platform_id to_real(cl_platform_id platform) { return is_made_up(platform) ? real().platform : platform; }
 
 cl_device_id to_real(cl_device_id device) { return stage().find(device) ? real().device : device; }

@@ -11,6 +11,9 @@ namespace layer {
 // Replaces the entries of `table` that list and describe devices.
 void add_pretend_devices(cl_icd_dispatch &table);
 
+// Null unless the integrated GPU is the one device on show.
+cl_device_id shown_integrated_gpu();
+
 // Each turns an argument that names a made-up platform or device into one that the driver knows.
 cl_platform_id to_real(cl_platform_id platform);
 cl_device_id to_real(cl_device_id device);
