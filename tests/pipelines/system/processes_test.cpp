@@ -112,6 +112,18 @@ TEST_F(Processes, WithAnUnwritableHomeWorkOrNameTheFolder) {
   EXPECT_TRUE(program.status() == 0 || (program.status() == 1 && contains(program.output(), home))) << program.output();
 }
 
+// Mesa 22.3 aborts on some valid loops.
+TEST_F(Processes, ResizeOnTheSystemsRusticl) {
+  if (!fs::exists("/etc/OpenCL/vendors/rusticl.icd")) GTEST_SKIP() << "no mesa-opencl-icd";
+  const std::string scaling = scaler({}, Video("GRAY8", 8, 8).caps()).launch();
+  Program rusticl(child(scaling),
+                  {{"OCL_ICD_VENDORS", "rusticl.icd"}, {"RUSTICL_ENABLE", "llvmpipe"}, {"GST_CL_DEVICE", ""}});
+  Program usual(child(scaling));
+  EXPECT_TRUE(rusticl.exits_with(0));
+  EXPECT_TRUE(usual.exits_with(0));
+  EXPECT_EQ(rusticl.output(), usual.output());
+}
+
 // A limit on the size of files stands in for a full disk.
 TEST_F(Processes, WithAFullCacheFolderNameIt) {
   SKIP_UNLESS_POCL();
