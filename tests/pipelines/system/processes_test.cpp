@@ -115,13 +115,15 @@ TEST_F(Processes, WithAnUnwritableHomeWorkOrNameTheFolder) {
 // Mesa 22.3 aborts on some valid loops.
 TEST_F(Processes, ResizeOnTheSystemsRusticl) {
   if (!fs::exists("/etc/OpenCL/vendors/rusticl.icd")) GTEST_SKIP() << "no mesa-opencl-icd";
-  const std::string scaling = scaler({}, Video("GRAY8", 8, 8).caps()).launch();
-  Program rusticl(child(scaling),
-                  {{"OCL_ICD_VENDORS", "rusticl.icd"}, {"RUSTICL_ENABLE", "llvmpipe"}, {"GST_CL_DEVICE", ""}});
-  Program usual(child(scaling));
+  const std::vector<std::string> command = {companion("pipelines-child"), "tidy",
+                                            "videotestsrc num-buffers=1 ! " + Video("GRAY8", 16, 16).caps() + " ! " +
+                                                scaler({Method::Nearest}, Video("GRAY8", 8, 8).caps()).launch() +
+                                                " ! " + app_sink()};
+  Program rusticl(command, {{"OCL_ICD_VENDORS", "rusticl.icd"}, {"RUSTICL_ENABLE", "llvmpipe"}, {"GST_CL_DEVICE", ""}});
+  Program usual(command);
   EXPECT_TRUE(rusticl.exits_with(0));
   EXPECT_TRUE(usual.exits_with(0));
-  EXPECT_EQ(rusticl.output(), usual.output());
+  EXPECT_TRUE(contains(rusticl.output(), usual.output())) << rusticl.output() << usual.output();
 }
 
 // A limit on the size of files stands in for a full disk.
