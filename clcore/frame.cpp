@@ -8,11 +8,12 @@
 namespace clcore {
 
 Frame Frame::allocate(const std::shared_ptr<Context> &context, const Format &format, int width, int height,
-                      int row_alignment) {
+                      bool interlaced, int row_alignment) {
   Frame frame{&format, width, height};
   int64_t size = 0;
   for (const Plane &plane : format.planes) {
-    const PlaneView view{nullptr, size, round_up(plane.row_bytes(width), row_alignment), plane.rows(height)};
+    const int rows = interlaced ? plane.rows(ceil_div(height, 2)) + plane.rows(height / 2) : plane.rows(height);
+    const PlaneView view{nullptr, size, round_up(plane.row_bytes(width), row_alignment), rows};
     frame.planes.push_back(view);
     size += int64_t{view.stride} * view.rows;
   }

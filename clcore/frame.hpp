@@ -22,9 +22,10 @@ struct PlaneView {
 
 // A picture in memory. The planes must lie inside their memories.
 struct Frame {
-  // In one new memory, with each row starting at a multiple of `row_alignment` bytes.
+  // In one new memory, with each row starting at a multiple of `row_alignment` bytes. If it is `interlaced`, each field
+  // has all its rows of chroma.
   static Frame allocate(const std::shared_ptr<Context> &context, const Format &format, int width, int height,
-                        int row_alignment = 64);
+                        bool interlaced = false, int row_alignment = 64);
 
   // The even (0) or the odd (1) rows of each plane.
   [[nodiscard]] Frame field(int parity) const;

@@ -55,11 +55,11 @@ std::shared_ptr<Memory> Runner::import(std::span<const uint8_t> bytes) {
   return free->memory;
 }
 
-void Runner::run(Operation &operation, const Frame &in, const Frame &out, bool interlaced, Delivery delivery) {
+void Runner::run(Operation &operation, const Frame &in, const Frame &out, Scan scan, Delivery delivery) {
   pocl_stream_.note_frame();
   Batch batch{queues_};
   try {
-    submit(batch, operation, in, out, interlaced, delivery == Delivery::kHost);
+    submit(batch, operation, in, out, scan, delivery == Delivery::kHost);
     const bool borrowed = std::ranges::any_of(in.planes, [](const auto &view) { return view.memory->is_borrowed(); });
     if (delivery == Delivery::kDevice && !borrowed) return;
     context_->wait(batch.commands, pace_);
@@ -72,20 +72,22 @@ void Runner::run(Operation &operation, const Frame &in, const Frame &out, bool i
   }
 }
 
-void Runner::submit(Batch &batch, Operation &operation, const Frame &in, const Frame &out, bool interlaced,
-                    bool download) {
+void Runner::submit(Batch &batch, Operation &operation, const Frame &in, const Frame &out, Scan scan, bool download) {
   std::vector<std::unique_lock<std::mutex>> locks;
-  for (Memory *memory : memories_of({&in, &out})) locks.push_back(memory->lock());
   const std::set<Memory *> inputs = memories_of({&in}), outputs = memories_of({&out});
+  // The outputs are ours alone, and may be long in becoming free. Others must not find the inputs locked meanwhile.
+  for (Memory *memory : outputs) {
+    locks.push_back(memory->lock());
+    memory->begin_writing();
+  }
+  for (Memory *memory : inputs) locks.push_back(memory->lock());
   std::set<Memory *> stale;
   for (Memory *memory : inputs) {
     std::ranges::copy(memory->begin_reading(), std::back_inserter(batch.awaited));
     if (memory->needs_upload()) stale.insert(memory);
   }
 
-  for (Memory *memory : outputs) memory->begin_writing();
-
-  const bool overlaps = download && !interlaced && !context_->shares_host_memory;
+  const bool overlaps = download && scan == Scan::kProgressive && !context_->shares_host_memory;
   const std::vector<Band> bands =
       cut_into_bands(operation, in, out, overlaps ? band_count(bytes_of(stale), bytes_of(outputs)) : 1);
   ParallelCopy staged;
@@ -106,10 +108,11 @@ void Runner::submit(Batch &batch, Operation &operation, const Frame &in, const F
       if (stale.contains(memory)) memory->upload(queues_, range, batch.awaited);
     std::ranges::copy(batch.awaited, std::back_inserter(batch.commands));  // The result is only as good as its input.
     if (!stale.empty()) queues_.uploads.flush();
-    if (interlaced) {
+    if (scan != Scan::kProgressive) {
       for (int parity = 0; parity < std::min(2, out.height); parity++) {
         const Frame field = out.field(parity);
-        operation.enqueue(batch, in.height > 1 ? in.field(parity) : in, field, {0, field.height});
+        operation.enqueue(batch, in.height > 1 ? in.field(scan == Scan::kSwappedFields ? 1 - parity : parity) : in,
+                          field, {0, field.height});
       }
     } else {
       operation.enqueue(batch, in, out, bands[b].rows);

@@ -17,6 +17,13 @@ enum class Delivery {
   kDevice,  // Left there, perhaps still being worked on
 };
 
+// How a frame's rows make up pictures.
+enum class Scan {
+  kProgressive,
+  kFields,         // Two, each of which gives the output's field of the same parity
+  kSwappedFields,  // The top field gives the output's bottom one, as when a crop starts on an odd row
+};
+
 // Takes one stream's frames through operations, with the uploads and downloads that they need.
 // For one thread at a time.
 class Runner {
@@ -28,7 +35,7 @@ class Runner {
   // They are not touched once that run() has ended; drop the result before them.
   std::shared_ptr<Memory> import(std::span<const uint8_t> bytes);
 
-  void run(Operation &operation, const Frame &in, const Frame &out, bool interlaced, Delivery delivery);
+  void run(Operation &operation, const Frame &in, const Frame &out, Scan scan, Delivery delivery);
 
  private:
   struct Staging {
@@ -36,7 +43,7 @@ class Runner {
     const uint8_t *source = nullptr;  // Of the last import()
   };
 
-  void submit(Batch &batch, Operation &operation, const Frame &in, const Frame &out, bool interlaced, bool download);
+  void submit(Batch &batch, Operation &operation, const Frame &in, const Frame &out, Scan scan, bool download);
 
   std::shared_ptr<Context> context_;
   const Queues queues_;

@@ -110,7 +110,7 @@ gboolean gst_cl_buffer_get_frame(GstBuffer *buffer, const GstCaps *caps, GstClCo
     const Error foreign(Error::Kind::kBadFrame, "The buffer is not one piece of device memory in this context");
     const gstcl::BufferLayout layout(buffer, *video);
     if (!layout.is_uncropped())
-      throw Error(Error::Kind::kBadFrame, "A frame's crop meta starts between chroma samples or on the bottom field");
+      throw Error(Error::Kind::kBadFrame, "A frame's crop meta starts between chroma samples");
     const gstcl::BoundFrame bound(buffer, layout, gstcl::core_of(context),
                                   [&](auto) -> std::shared_ptr<clcore::Memory> { throw Error(foreign); });
     clcore::Memory &memory = *bound.frame.planes[0].memory;

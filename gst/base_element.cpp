@@ -212,6 +212,13 @@ void before_transform(GstBaseTransform *self, GstBuffer *buffer) {
   }
 }
 
+// What a push would return, as far as that can be told without one.
+GstFlowReturn flow_downstream(GstPad *source) {
+  const Owned<GstPad> peer(gst_pad_get_peer(source));
+  if (GST_PAD_IS_FLUSHING(source)) return GST_FLOW_FLUSHING;
+  return !peer ? GST_FLOW_NOT_LINKED : GST_PAD_IS_EOS(peer.get()) ? GST_FLOW_EOS : GST_FLOW_OK;
+}
+
 GstFlowReturn submit_input_buffer(GstBaseTransform *self, gboolean is_discont, GstBuffer *buffer) {
   Owned<GstBuffer> in(buffer);
   gstcl::CapsGate &gate = *state_of(self).gate;
@@ -221,7 +228,7 @@ GstFlowReturn submit_input_buffer(GstBaseTransform *self, gboolean is_discont, G
   if (GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(buffer) == 0) {
     if (GST_BUFFER_PTS_IS_VALID(buffer))
       gst_pad_push_event(self->srcpad, gst_event_new_gap(GST_BUFFER_PTS(buffer), GST_BUFFER_DURATION(buffer)));
-    return GST_PAD_IS_FLUSHING(self->srcpad) ? GST_FLOW_FLUSHING : GST_FLOW_OK;
+    return flow_downstream(self->srcpad);
   }
   const GstFlowReturn flow = base_class()->submit_input_buffer(self, is_discont, in.release());
   if (flow == GST_FLOW_NOT_NEGOTIATED)

@@ -91,8 +91,8 @@ BufferLayout::BufferLayout(GstBuffer *buffer, const VideoCaps &video, bool can_c
     const clcore::Rect wanted{clipped(cut->x, cut->width, stored_width), clipped(cut->y, cut->height, stored_height)};
     applies_crop_meta = can_crop || (wanted.x.size == video.width && wanted.y.size == video.height);
     if (applies_crop_meta) shown = wanted;
-    const bool starts_on_grid =
-        wanted.x.start % format.group_pixels() == 0 && wanted.y.start % (format.chroma.y * (interlaced ? 2 : 1)) == 0;
+    const int grid_rows = interlaced && format.chroma.y > 1 ? 2 * format.chroma.y : format.chroma.y;
+    const bool starts_on_grid = wanted.x.start % format.group_pixels() == 0 && wanted.y.start % grid_rows == 0;
     if (can_crop || (applies_crop_meta && !starts_on_grid)) {
       if (wanted.x.size == 0 || wanted.y.size == 0) reject("A frame's crop meta leaves nothing of its picture");
       crop = wanted;

@@ -16,7 +16,7 @@ struct BufferLayout {
   BufferLayout() = default;
   // Throws unless every row lies inside the buffer. With `can_crop`, `frame` is all that the video meta describes.
   // Without, only a crop to the caps' size applies, and any other is left for downstream. It moves the planes' origins
-  // if it can, which is unless it starts between chroma samples or on the bottom field.
+  // if it can, which is unless it starts between chroma samples.
   BufferLayout(GstBuffer *buffer, const VideoCaps &video, bool can_crop = false);
 
   // Whether the picture is all of `frame`.

@@ -31,8 +31,16 @@ CapsGate::CapsGate(GstBaseTransform *element, Freedom freedom, EventHandler forw
 void CapsGate::negotiate(GstCaps *caps) {
   const bool agreed =
       gst_pad_query_accept_caps(element_->sinkpad, caps) && forward_(element_, gst_event_new_caps(caps));
-  refused_.reset(agreed ? nullptr : gst_caps_ref(caps));
-  if (agreed) release_events();
+  const Owned<GstCaps> refused_before = std::exchange(refused_, Owned<GstCaps>(agreed ? nullptr : gst_caps_ref(caps)));
+  if (!agreed) return;
+  if (refused_before) {
+    // The pad has kept the refused caps, so the base class may have seen no change, and told the element nothing.
+    const Owned<GstCaps> output(gst_pad_get_current_caps(element_->srcpad));
+    GST_BASE_TRANSFORM_GET_CLASS(element_)->set_caps(element_, caps, output.get());
+    gst_base_transform_reconfigure_src(element_);
+  }
+  reported_.reset();
+  release_events();
 }
 
 void CapsGate::release_events() {

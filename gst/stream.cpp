@@ -37,6 +37,16 @@ clcore::Rect Stream::picture() const {
   return kind_.picture ? kind_.picture(job_) : clcore::Rect{{0, job_.out->width}, {0, job_.out->height}};
 }
 
+// A crop from an odd row keeps its rows as they are, unless it is resized. Its first field is then the other one.
+bool Stream::swaps_fields(clcore::Rect crop) const {
+  return job_.interlaced && crop.y.start % 2 != 0 && crop.y.size == picture().y.size;
+}
+
+clcore::Scan Stream::scan_of(clcore::Rect crop) const {
+  using enum clcore::Scan;
+  return swaps_fields(crop) ? kSwappedFields : job_.interlaced ? kFields : kProgressive;
+}
+
 clcore::Placement Stream::pointer_placement() const {
   // An element that crops by adding a meta gives the crop's size in its caps, and adds the crop's origin itself.
   const clcore::Rect whole{{0, job_.in->width}, {0, job_.in->height}};
@@ -97,6 +107,7 @@ GstBuffer *Stream::output_for(GstBuffer *in) {
   GstBuffer *out = nullptr;
   if (gst_buffer_pool_acquire_buffer(pool_.get(), &out, nullptr) != GST_FLOW_OK) throw std::bad_alloc();
   carry_over(in, out, {layout.shown, picture()}, job_.in->encoding == job_.out->encoding, layout.applies_crop_meta);
+  if (swaps_fields(layout.shown)) GST_BUFFER_FLAGS(out) ^= GST_VIDEO_BUFFER_FLAG_TFF;
   if (kind_.picture) set_picture_meta(out, picture());
   return out;
 }
@@ -121,9 +132,9 @@ const clcore::Frame &Stream::cropped(const clcore::Frame &frame) {
     const VideoCaps &video = *job_.in;
     cropper_ = {job_,
                 clcore::make_scale(context_, video.encoding, video.encoding, {.crop = job_.crop, .picture = picture()}),
-                clcore::Frame::allocate(context_, video.format(), video.width, video.height)};
+                clcore::Frame::allocate(context_, video.format(), video.width, video.height, job_.interlaced)};
   }
-  runner_.run(*cropper_.operation, frame, cropper_.result, job_.interlaced, clcore::Delivery::kDevice);
+  runner_.run(*cropper_.operation, frame, cropper_.result, scan_of(job_.crop), clcore::Delivery::kDevice);
   return cropper_.result;
 }
 
@@ -131,7 +142,7 @@ void Stream::process(GstBuffer *in, GstBuffer *out) {
   const auto import = [this](std::span<const uint8_t> bytes) { return runner_.import(bytes); };
   const BoundFrame input(in, input_layout_, context_, import);
   const BoundFrame output(out, BufferLayout(out, *job_.out), context_, import);
-  runner_.run(operation(), cropped(input.frame), output.frame, job_.interlaced,
+  runner_.run(operation(), cropped(input.frame), output.frame, scan_of(kind_.follows_crop ? job_.crop : picture()),
               downstream_is_on_device_ ? clcore::Delivery::kDevice : clcore::Delivery::kHost);
 }
 

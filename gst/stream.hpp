@@ -35,6 +35,8 @@ class Stream {
  private:
   clcore::Operation &operation();
   [[nodiscard]] clcore::Rect picture() const;
+  [[nodiscard]] bool swaps_fields(clcore::Rect crop) const;
+  [[nodiscard]] clcore::Scan scan_of(clcore::Rect crop) const;
   const clcore::Frame &cropped(const clcore::Frame &frame);
   void warn_of_unused_property();
   void drop_pool();

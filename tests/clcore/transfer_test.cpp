@@ -46,7 +46,7 @@ TEST(Bands, TransferEachByteOnceAndInTime) {
     SCOPED_TRACE(trial);
     const int width = up_to(20), height = up_to(150);
     const auto any_frame = [&] {
-      return Frame::allocate(nullptr, formats()[up_to(formats().size()) - 1], width, height, up_to(8));
+      return Frame::allocate(nullptr, formats()[up_to(formats().size()) - 1], width, height, false, up_to(8));
     };
     const Frame in = any_frame(), out = any_frame();
     Tally uploaded(in), downloaded(out);

@@ -77,6 +77,34 @@ TEST(CropMeta, OffTheChromaGridGivesTheCroppedPicture) {
   }
 }
 
+TEST(CropMeta, FromAnOddRowOfFieldsKeepsTheRowsAndSaysThatTheFieldsHaveSwapped) {
+  for (Video video : {Video("GRAY8", 32, 24), Video("I420", 32, 24)}) {
+    video.interlaced = true;
+    const Picture input = noise(video, 1);
+    const Rectangle crop{0, 3, 32, 16};
+    for (const Subject &subject :
+         {converter({}, "video/x-raw"), median_filter({.radius = 0}), scaler({}, "video/x-raw")}) {
+      const Frame frame = run_cropped(subject, input, crop);
+      EXPECT_EQ(frame.picture().planes[0].samples, cropped(input, crop).planes[0].samples)
+          << subject.name << video.caps();
+      EXPECT_TRUE(GST_BUFFER_FLAG_IS_SET(frame.buffer(), GST_VIDEO_BUFFER_FLAG_TFF)) << subject.name << video.caps();
+    }
+  }
+}
+
+// With 6 rows, the bottom field's last chroma row is one more than a progressive frame has.
+TEST(CropMeta, LeavesAFilterAllTheChromaOfBothFields) {
+  Video video("I420", 32, 8);
+  video.interlaced = true;
+  const auto bytes = [&](const Subject &subject) {
+    const Frame frame = run_cropped(subject, noise(video, 1), {1, 0, 16, 6});
+    std::vector<uint8_t> all(gst_buffer_get_size(frame.buffer()));
+    gst_buffer_extract(frame.buffer(), 0, all.data(), all.size());
+    return all;
+  };
+  EXPECT_EQ(bytes(median_filter({.radius = 0})), bytes(converter({}, "video/x-raw")));
+}
+
 TEST(CropMeta, MovesRegionsInEveryElement) {
   const Picture input = noise(small_video(), 1);
   for (const Subject &subject : {converter(), median_filter(), sobel_filter()}) {

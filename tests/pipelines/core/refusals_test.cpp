@@ -28,6 +28,31 @@ TEST(Refusal, OfAShortClipIsOneErrorWithTheReason) {
   }
 }
 
+TEST(Refusal, ThatDownstreamTakesBackBeforeAnyFrameLeavesTheNewCapsInForce) {
+  const Subject subject = converter();
+  Pipeline pipeline(between_app_ends(subject.launch()));
+  pipeline.process(pack(noise({"NV12", 64, 48, "bt601"}, 1)), {"NV12", 64, 48, "bt601"});
+  const Picture input = noise({"I420", 64, 48, "bt601"}, 2);
+  GstPad *sink = pipeline.pad("filter", "sink");
+  g_object_set(pipeline.element("filter-end"), "caps", caps_from("video/x-raw,framerate=7/1").get(), nullptr);
+  gst_pad_send_event(sink, gst_event_new_caps(caps_from(input.video.caps()).get()));
+  g_object_set(pipeline.element("filter-end"), "caps", caps_from(subject.out_caps).get(), nullptr);
+  ASSERT_EQ(gst_pad_chain(sink, pack(input).release()), GST_FLOW_OK);
+  EXPECT_TRUE(subject.turned(input, pipeline.pull()));
+}
+
+TEST(Refusal, IsReportedAgainAfterGoodCaps) {
+  Pipeline pipeline(between_app_ends(median_filter().launch()));
+  pipeline.process(pack(Picture(small_video())), small_video());
+  GstPad *sink = pipeline.pad("filter", "sink");
+  const Video bad("NV12", 64, 48, "2:9:0:0");
+  for (const Video &video : {bad, small_video(), bad}) {
+    gst_pad_send_event(sink, gst_event_new_caps(caps_from(video.caps()).get()));
+    gst_pad_chain(sink, pack(Picture(video)).release());
+  }
+  EXPECT_EQ(pipeline.failures().size(), 2U) << pipeline.report();
+}
+
 class Refusals : public testing::TestWithParam<Subject> {
  protected:
   const Subject &subject = GetParam();
