@@ -37,7 +37,10 @@ Schedule schedule_for(const cl::Device &device) {
     schedule.native_math_is_precise = is_pocl_cpu(device);  // Intel's native_divide is off by 2e-4.
     return schedule;
   }
-  if (!is_cpu(device)) return kGpuSchedule;
+  // Mesa's llvmpipe has no vectors of its own: as on a GPU, it runs work-items side by side.
+  const bool is_scalar_cpu =
+      !has_type(device, CL_DEVICE_TYPE_GPU) && device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>() == 1;
+  if (!is_cpu(device) || is_scalar_cpu) return kGpuSchedule;
   return is_pocl_cpu(device) ? kPoclSchedule : kCpuSchedule;
 }
 
