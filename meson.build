@@ -23,4 +23,5 @@ gtest_dep = dependency('gtest', main: true, include_type: 'system',
   required: get_option('tests').disable_auto_if(meson.is_subproject()))
 if gtest_dep.found()
   subdir('tests')
+  subdir('bench')
 endif

@@ -1,42 +1,62 @@
-if not cpp.has_header('CL/opencl.hpp', dependencies: opencl_dep)
-  error('CL/opencl.hpp is missing: install opencl-clhpp-headers')
-endif
-
-clcore_dependencies = [glib_dep, opencl_dep, dependency('threads'), dependency('dl')]
-clcore = static_library('clcore',
-  'bands.cpp',
-  'compose/access.cpp',
+# Formats, plans and the composer need no device. This library has no OpenCL dependency, which keeps it so.
+clcompose = static_library('clcompose',
+  'compose/arithmetic.cpp',
+  'compose/body.cpp',
   'compose/fixed_point.cpp',
-  'compose/kernel.cpp',
   'compose/pixels.cpp',
+  'compose/plane_access.cpp',
+  'compose/reader.cpp',
+  'compose/schedule.cpp',
+  'compose/signature.cpp',
   'compose/source.cpp',
-  'device/context.cpp',
-  'device/devices.cpp',
-  'device/host_guard.cpp',
-  'device/host_pages.cpp',
-  'device/memory.cpp',
-  'device/parallel_copy.cpp',
-  'device/pocl.cpp',
-  'device/pocl_stream.cpp',
-  'device/waiting.cpp',
-  'error.cpp',
-  'frame.cpp',
-  'operations/convert.cpp',
-  'operations/median.cpp',
-  'operations/median_by_network.cpp',
-  'operations/median_by_slices.cpp',
-  'operations/scale.cpp',
-  'operations/scale_table.cpp',
-  'operations/sobel.cpp',
-  'runner.cpp',
+  'compose/vectors.cpp',
+  'compose/window.cpp',
+  'compose/writer.cpp',
   'video/affine.cpp',
   'video/chroma.cpp',
   'video/format.cpp',
   'video/format_table.cpp',
-  'video/median_network.cpp',
   'video/plan.cpp',
   'video/resampling.cpp',
   include_directories: root_include,
+  gnu_symbol_visibility: 'inlineshidden')
+clcompose_dep = declare_dependency(link_with: clcompose, include_directories: root_include)
+
+if not cpp.has_header('CL/opencl.hpp', dependencies: opencl_dep)
+  error('CL/opencl.hpp is missing: install opencl-clhpp-headers')
+endif
+
+clcore_dependencies = [clcompose_dep, glib_dep, opencl_dep, dependency('threads'), dependency('dl')]
+clcore = static_library('clcore',
+  'device/context.cpp',
+  'device/describe.cpp',
+  'device/devices.cpp',
+  'device/host_guard.cpp',
+  'device/host_pages.cpp',
+  'device/memory.cpp',
+  'device/pocl.cpp',
+  'device/pocl_stream.cpp',
+  'device/waiting.cpp',
+  'error.cpp',
+  'operations/convert.cpp',
+  'operations/median/by_network.cpp',
+  'operations/median/by_slices.cpp',
+  'operations/median/median.cpp',
+  'operations/median/network.cpp',
+  'operations/scale.cpp',
+  'operations/separable/composer.cpp',
+  'operations/separable/filter.cpp',
+  'operations/separable/table.cpp',
+  'operations/sobel/canny.cpp',
+  'operations/sobel/gradients.cpp',
+  'operations/sobel/sobel.cpp',
+  'run/arguments.cpp',
+  'run/bands.cpp',
+  'run/frame.cpp',
+  'run/importer.cpp',
+  'run/kernel.cpp',
+  'run/parallel_copy.cpp',
+  'run/runner.cpp',
   dependencies: clcore_dependencies,
   gnu_symbol_visibility: 'inlineshidden')
-clcore_dep = declare_dependency(link_with: clcore, include_directories: root_include, dependencies: clcore_dependencies)
+clcore_dep = declare_dependency(link_with: clcore, dependencies: clcore_dependencies)

@@ -34,4 +34,10 @@ std::string join(const Range &items, const char *separator = ", ") {
   return text;
 }
 
+// The text of a call: call("min", a, 1) is "min(a, 1)".
+template <class... Arguments>
+std::string call(const std::string &function, const Arguments &...arguments) {
+  return cat(function, "(", join(std::array{cat(arguments)...}), ")");
+}
+
 }  // namespace clcore

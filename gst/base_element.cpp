@@ -5,8 +5,8 @@
 #include <mutex>
 #include <utility>
 
-#include "gst/caps_gate.hpp"
-#include "gst/context.hpp"
+#include "gst/api/context.hpp"
+#include "gst/caps/caps_gate.hpp"
 #include "gst/errors.hpp"
 #include "gst/stream.hpp"
 
@@ -15,7 +15,7 @@ namespace {
 using gstcl::Owned;
 
 struct State {
-  std::mutex mutex;  // For the next four, which any thread may ask for
+  std::mutex mutex;  // Guards the next four members, which any thread may ask for
   gstcl::Properties properties;
   std::optional<std::string> device;
   Owned<GstClContext> context;
@@ -134,34 +134,68 @@ void publish_placement(GstBaseTransform *self) {
 }
 
 GstCaps *transform_caps(GstBaseTransform *self, GstPadDirection direction, GstCaps *caps, GstCaps *filter) {
-  const Owned<GstCaps> others = gstcl::other_side(kind_of(self).freedom, direction, caps);
+  const Owned<GstCaps> others = gstcl::other_side(kind_of(self).rules, direction, caps);
   return filter ? gst_caps_intersect_full(filter, others.get(), GST_CAPS_INTERSECT_FIRST) : gst_caps_ref(others.get());
 }
 
 GstCaps *fixate_caps(GstBaseTransform *self, GstPadDirection, GstCaps *caps, GstCaps *others) {
-  // Each negotiation comes here. While this flag is set, the base class would not go on to ask what downstream can
-  // take.
+  // Every negotiation passes here. In passthrough the base class would skip the allocation query that follows it.
   gst_base_transform_set_passthrough(self, FALSE);
   const Owned<GstCaps> offered(others);
   const auto from = gstcl::VideoCaps::parse(caps);
-  return from ? gstcl::choose_caps(kind_of(self).freedom, *from, others).release() : gst_caps_new_empty();
+  return from ? gstcl::choose_caps(kind_of(self).rules, *from, others).release() : gst_caps_new_empty();
 }
 
 gboolean set_caps(GstBaseTransform *self, GstCaps *in_caps, GstCaps *out_caps) {
   auto in = gstcl::VideoCaps::parse(in_caps);
   auto out = gstcl::VideoCaps::parse(out_caps);
-  if (!state_of(self).stream || !in || !out || !gstcl::can_honour(kind_of(self).freedom, *in, *out)) return FALSE;
+  if (!state_of(self).stream || !in || !out || !gstcl::can_honour(kind_of(self).rules, *in, *out)) return FALSE;
   stream_of(self).set_caps(std::move(*in), std::move(*out));
   update_properties(self);
   publish_placement(self);
   return TRUE;
 }
 
+// The base class calls this after each input, and again for as long as frames come out.
+GstFlowReturn generate_output(GstBaseTransform *self, GstBuffer **out) {
+  Owned<GstBuffer> in(std::exchange(self->queued_buf, nullptr));
+  if (!state_of(self).stream || !stream_of(self).has_caps()) return GST_FLOW_NOT_NEGOTIATED;
+  if (in) stream_of(self).add_input(std::move(in));
+  if (!attempt(self, [&] { *out = stream_of(self).next_output().release(); })) return GST_FLOW_ERROR;
+  if (*out) {
+    gst_base_transform_set_passthrough(self, stream_of(self).passed_through());
+    publish_placement(self);
+  }
+  return GST_FLOW_OK;
+}
+
+// Pushes the frames that have been waiting for later ones.
+GstFlowReturn drain(GstBaseTransform *self) {
+  if (!state_of(self).stream || !stream_of(self).has_caps()) return GST_FLOW_OK;
+  stream_of(self).end_input();
+  GstFlowReturn flow = GST_FLOW_OK;
+  while (flow == GST_FLOW_OK) {
+    GstBuffer *out = nullptr;
+    flow = generate_output(self, &out);
+    if (!out) break;
+    flow = gst_pad_push(self->srcpad, out);
+  }
+  stream_of(self).flush();
+  return flow;
+}
+
+bool breaks_the_run_of_frames(GstEventType type) {
+  return type == GST_EVENT_EOS || type == GST_EVENT_CAPS || type == GST_EVENT_SEGMENT ||
+         type == GST_EVENT_SEGMENT_DONE || type == GST_EVENT_GAP || type == GST_EVENT_STREAM_START;
+}
+
 gboolean sink_event(GstBaseTransform *self, GstEvent *event) {
+  if (breaks_the_run_of_frames(GST_EVENT_TYPE(event))) drain(self);
+  if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP && state_of(self).stream) stream_of(self).flush();
   return state_of(self).gate->take_event(Owned<GstEvent>(event));
 }
 
-// Takes pointer and touch events back to the input's places. Those in a border land outside its frame.
+// Maps pointer and touch events back to the input's coordinates. Those in a border land outside its frame.
 gboolean src_event(GstBaseTransform *self, GstEvent *event) {
   std::unique_lock lock(state_of(self).mutex);
   const std::optional<clcore::Placement> placement = state_of(self).pointer_placement;
@@ -176,6 +210,20 @@ gboolean src_event(GstBaseTransform *self, GstEvent *event) {
   return base_class()->src_event(self, event);
 }
 
+// A frame is late by those that it waits for.
+void add_latency(GstBaseTransform *self, GstQuery *query) {
+  const Owned<GstCaps> caps(gst_pad_get_current_caps(self->sinkpad));
+  gint frames = 0, seconds = 1;
+  if (caps) gst_structure_get_fraction(gst_caps_get_structure(caps.get(), 0), "framerate", &frames, &seconds);
+  if (frames == 0) return;
+  const GstClockTime delay =
+      gst_util_uint64_scale_int_ceil(kind_of(self).neighbours.future * GST_SECOND, seconds, frames);
+  gboolean is_live = FALSE;
+  GstClockTime least = 0, most = 0;
+  gst_query_parse_latency(query, &is_live, &least, &most);
+  gst_query_set_latency(query, is_live, least + delay, GST_CLOCK_TIME_IS_VALID(most) ? most + delay : most);
+}
+
 gboolean query(GstBaseTransform *self, GstPadDirection direction, GstQuery *query) {
   const gchar *type = nullptr;
   if (GST_QUERY_TYPE(query) == GST_QUERY_CONTEXT && gst_query_parse_context_type(query, &type) &&
@@ -185,7 +233,11 @@ gboolean query(GstBaseTransform *self, GstPadDirection direction, GstQuery *quer
       return TRUE;
     }
   }
-  return base_class()->query(self, direction, query);
+  // Upstream asks this to get all its buffers back.
+  if (GST_QUERY_TYPE(query) == GST_QUERY_DRAIN) drain(self);
+  if (!base_class()->query(self, direction, query)) return FALSE;
+  if (GST_QUERY_TYPE(query) == GST_QUERY_LATENCY) add_latency(self, query);
+  return TRUE;
 }
 
 // Output always comes from the stream's own pool, so downstream's is neither started nor waited for.
@@ -197,7 +249,9 @@ gboolean decide_allocation(GstBaseTransform *self, GstQuery *query) {
 
 gboolean propose_allocation(GstBaseTransform *self, GstQuery *, GstQuery *query) {
   if (!state_of(self).stream) return FALSE;
-  if (state_of(self).idle && !stream_of(self).must_deliver_to_device()) return gst_pad_peer_query(self->srcpad, query);
+  const bool holds_frames = kind_of(self).neighbours.count() > 0;
+  if (state_of(self).idle && !holds_frames && !stream_of(self).must_deliver_to_device())
+    return gst_pad_peer_query(self->srcpad, query);
   return attempt(self, [&] { stream_of(self).propose_allocation(query); });
 }
 
@@ -226,6 +280,7 @@ GstFlowReturn submit_input_buffer(GstBaseTransform *self, gboolean is_discont, G
     return GST_PAD_IS_FLUSHING(self->srcpad) ? GST_FLOW_FLUSHING : GST_FLOW_NOT_NEGOTIATED;
   // Such a buffer only marks the passing of time. Few elements expect one, and all know the event.
   if (GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(buffer) == 0) {
+    if (const GstFlowReturn flow = drain(self); flow != GST_FLOW_OK) return flow;
     if (GST_BUFFER_PTS_IS_VALID(buffer))
       gst_pad_push_event(self->srcpad, gst_event_new_gap(GST_BUFFER_PTS(buffer), GST_BUFFER_DURATION(buffer)));
     return flow_downstream(self->srcpad);
@@ -234,18 +289,6 @@ GstFlowReturn submit_input_buffer(GstBaseTransform *self, gboolean is_discont, G
   if (flow == GST_FLOW_NOT_NEGOTIATED)
     if (const Owned<GstCaps> caps{gst_pad_get_current_caps(self->sinkpad)}) gate.report(caps.get());
   return flow;
-}
-
-GstFlowReturn prepare_output_buffer(GstBaseTransform *self, GstBuffer *in, GstBuffer **out) {
-  if (!state_of(self).stream || !stream_of(self).has_caps()) return GST_FLOW_NOT_NEGOTIATED;
-  if (!attempt(self, [&] { *out = stream_of(self).output_for(in); })) return GST_FLOW_ERROR;
-  gst_base_transform_set_passthrough(self, *out == in);
-  publish_placement(self);
-  return GST_FLOW_OK;
-}
-
-GstFlowReturn transform(GstBaseTransform *self, GstBuffer *in, GstBuffer *out) {
-  return attempt(self, [&] { stream_of(self).process(in, out); }) ? GST_FLOW_OK : GST_FLOW_ERROR;
 }
 
 void init_kind_class(gpointer klass, gpointer data) {
@@ -259,7 +302,7 @@ void init_kind_class(gpointer klass, gpointer data) {
   GstElementClass *const element = GST_ELEMENT_CLASS(klass);
   gst_element_class_set_static_metadata(element, kind.long_name, kind.classification, kind.description,
                                         "The gst-clvideo authors");
-  const Owned<GstCaps> caps = gstcl::template_caps(kind.freedom);
+  const Owned<GstCaps> caps = gstcl::template_caps(kind.rules);
   GST_MINI_OBJECT_FLAG_SET(caps.get(), GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
   gst_element_class_add_pad_template(element, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps.get()));
   gst_element_class_add_pad_template(element, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps.get()));
@@ -267,7 +310,7 @@ void init_kind_class(gpointer klass, gpointer data) {
 
 void init_kind_instance(GTypeInstance *self, gpointer klass) {
   state_of(self).gate = std::make_unique<gstcl::CapsGate>(
-      GST_BASE_TRANSFORM(self), static_cast<GstClVideoElementClass *>(klass)->kind->freedom, base_class()->sink_event);
+      GST_BASE_TRANSFORM(self), static_cast<GstClVideoElementClass *>(klass)->kind->rules, base_class()->sink_event);
   guint count = 0;
   g_autofree GParamSpec **specs = g_object_class_list_properties(G_OBJECT_CLASS(klass), &count);
   for (GParamSpec *spec : std::span(specs, count))
@@ -314,8 +357,9 @@ static void gst_cl_video_element_class_init(GstClVideoElementClass *klass) {
   base.propose_allocation = propose_allocation;
   base.before_transform = before_transform;
   base.submit_input_buffer = submit_input_buffer;
-  base.prepare_output_buffer = prepare_output_buffer;
-  base.transform = transform;
+  base.generate_output = generate_output;
+  // Never called. A class without one is taken to work in place, and sends no allocation query.
+  base.transform = [](GstBaseTransform *, GstBuffer *, GstBuffer *) { return GST_FLOW_NOT_SUPPORTED; };
 }
 
 Owned<GstClContext> gstcl::context_in_use(GstElement *element) {

@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "clcore/log.hpp"
-#include "gst/element_kind.hpp"
+#include "gst/elements/list.hpp"
 
 GST_DEBUG_CATEGORY(gst_cl_debug);
 
@@ -29,6 +29,6 @@ gboolean gst_cl_register_elements(GstPlugin *plugin) {
   gstcl::initialise();
   static std::mutex registering;
   const std::lock_guard lock(registering);
-  return std::ranges::all_of(std::array{&gstcl::kCvtColor, &gstcl::kConvertScale, &gstcl::kMedian, &gstcl::kSobel},
+  return std::ranges::all_of(gstcl::kElements,
                              [&](const gstcl::ElementKind *kind) { return gstcl::register_element(plugin, *kind); });
 }

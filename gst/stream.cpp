@@ -1,15 +1,41 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "gst/stream.hpp"
 
+#include <utility>
+
 #include "clcore/error.hpp"
 #include "clcore/operations/scale.hpp"
-#include "gst/memory.hpp"
-#include "gst/metas.hpp"
+#include "gst/buffers/memory.hpp"
+#include "gst/buffers/metas.hpp"
 
 namespace gstcl {
+namespace {
+
+using clcore::Delivery;
+
+// Gives `buffer` the part numbered `index` of `count` equal parts of its time.
+void share_time(GstBuffer *buffer, int index, int count) {
+  if (index > 0) GST_BUFFER_FLAG_UNSET(buffer, GST_BUFFER_FLAG_DISCONT);
+  GST_BUFFER_DTS(buffer) = GST_CLOCK_TIME_NONE;
+  if (!GST_BUFFER_DURATION_IS_VALID(buffer)) {
+    if (index > 0) GST_BUFFER_PTS(buffer) = GST_CLOCK_TIME_NONE;
+    return;
+  }
+  const GstClockTime whole = GST_BUFFER_DURATION(buffer), begin = gst_util_uint64_scale_int(whole, index, count);
+  if (GST_BUFFER_PTS_IS_VALID(buffer)) GST_BUFFER_PTS(buffer) += begin;
+  GST_BUFFER_DURATION(buffer) = gst_util_uint64_scale_int(whole, index + 1, count) - begin;
+}
+
+}  // namespace
 
 Stream::Stream(GstElement *element, const ElementKind &kind, std::shared_ptr<clcore::Context> context)
-    : element_(element), kind_(kind), context_(std::move(context)), runner_(context_) {}
+    : element_(element),
+      kind_(kind),
+      context_(std::move(context)),
+      runner_(context_),
+      history_(kind.neighbours),
+      operations_(context_),
+      croppers_(context_) {}
 
 Stream::~Stream() { drop_pool(); }
 
@@ -23,11 +49,13 @@ void Stream::set_caps(VideoCaps in, VideoCaps out) {
   job_.crop = {{0, in.width}, {0, in.height}};
   job_.in = std::make_shared<VideoCaps>(std::move(in));
   job_.out = std::make_shared<VideoCaps>(std::move(out));
-  downstream_reads_video_meta_ = downstream_is_on_device_ = application_wants_device_ = false;
+  cropped_.clear();
+  downstream_reads_video_meta_ = false;
+  delivery_ = Delivery::kHost;
 }
 
 bool Stream::is_idle() const {
-  if (!job_.in || !job_.in->same_pixels(*job_.out)) return false;
+  if (!kind_.is_idle || !job_.in || !job_.in->same_pixels(*job_.out)) return false;
   Job uncropped = job_;
   uncropped.crop = {{0, job_.in->width}, {0, job_.in->height}};
   return kind_.is_idle(uncropped);
@@ -63,10 +91,11 @@ void Stream::warn_of_unused_property() {
 void Stream::note_downstream(GstQuery *query) {
   downstream_reads_video_meta_ = gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
   guint index = 0;
-  downstream_is_on_device_ = gst_query_find_allocation_meta(query, device_frames_api(), &index);
+  delivery_ = Delivery::kHost;
+  if (!gst_query_find_allocation_meta(query, device_frames_api(), &index)) return;
   const GstStructure *demand = nullptr;
-  if (downstream_is_on_device_) gst_query_parse_nth_allocation_meta(query, index, &demand);
-  application_wants_device_ = demand != nullptr;
+  gst_query_parse_nth_allocation_meta(query, index, &demand);
+  delivery_ = demand ? Delivery::kDevice : Delivery::kNextElement;
 }
 
 void Stream::propose_allocation(GstQuery *query) const {
@@ -81,25 +110,57 @@ void Stream::propose_allocation(GstQuery *query) const {
   if (!video) return;
   try {
     const Owned<GstBufferPool> pool = new_pool(context_, *video);
-    gst_query_add_allocation_pool(query, wants_pool ? pool.get() : nullptr, video->size, 0, 0);
+    gst_query_add_allocation_pool(query, wants_pool ? pool.get() : nullptr, video->size, kind_.neighbours.count(), 0);
     gst_query_add_allocation_param(query, new_allocator(context_).get(), nullptr);
   } catch (const clcore::Error &error) {
     GST_INFO_OBJECT(element_, "no pool is proposed: %s", error.what());  // The first frame will report it.
   }
 }
 
-GstBuffer *Stream::output_for(GstBuffer *in) {
-  const BufferLayout &layout = input_layout_ = BufferLayout(in, *job_.in, kind_.picture != nullptr);
-  job_.stored_width = layout.frame.width;
-  job_.stored_height = layout.frame.height;
-  job_.crop = layout.crop;
-  job_.interlaced = layout.interlaced;
-  warn_of_unused_property();
+void Stream::flush() {
+  history_.clear();
+  job_.output_index = 0;
+}
+
+BufferLayout Stream::read_layout(GstBuffer *buffer) const { return {buffer, *job_.in, kind_.picture != nullptr}; }
+
+Owned<GstBuffer> Stream::next_output() try {
+  Owned<GstBuffer> out;
+  while (!out && history_.is_ready()) {
+    GstBuffer *const in = history_.at(0);
+    const BufferLayout layout = read_layout(in);
+    job_.stored = {layout.frame.width, layout.frame.height};
+    job_.crop = layout.crop;
+    job_.interlaced = layout.interlaced;
+    warn_of_unused_property();
+
+    const int count = kind_.output_count ? kind_.output_count(job_, in) : 1;
+    passed_through_ = count == 1 && can_pass_through(in, layout);
+    if (passed_through_) {
+      out.reset(gst_buffer_ref(in));
+    } else if (job_.output_index < count) {
+      out = new_output(in, layout);
+      if (count > 1) share_time(out.get(), job_.output_index, count);
+      process(layout, out.get());
+    }
+    if (++job_.output_index < count) continue;
+    job_.output_index = 0;
+    history_.advance();
+  }
+  return out;
+} catch (const std::exception &) {
+  flush();  // The frame that failed must not be tried again.
+  throw;
+}
+
+bool Stream::can_pass_through(GstBuffer *in, const BufferLayout &layout) const {
   const bool is_whole = layout.crop == clcore::Rect{{0, job_.in->width}, {0, job_.in->height}};
   const bool is_readable = layout.is_default || downstream_reads_video_meta_;
-  const bool is_in_place = !application_wants_device_ || core_of(gst_buffer_peek_memory(in, 0), context_);
-  if (is_whole && is_readable && is_in_place && is_idle()) return in;
+  const bool is_where_wanted = !must_deliver_to_device() || core_of(gst_buffer_peek_memory(in, 0), context_);
+  return is_whole && is_readable && is_where_wanted && is_idle();
+}
 
+Owned<GstBuffer> Stream::new_output(GstBuffer *in, const BufferLayout &layout) {
   if (!pool_) {
     pool_ = new_pool(context_, *job_.out);
     gst_buffer_pool_set_active(pool_.get(), TRUE);
@@ -109,41 +170,46 @@ GstBuffer *Stream::output_for(GstBuffer *in) {
   carry_over(in, out, {layout.shown, picture()}, job_.in->encoding == job_.out->encoding, layout.applies_crop_meta);
   if (swaps_fields(layout.shown)) GST_BUFFER_FLAGS(out) ^= GST_VIDEO_BUFFER_FLAG_TFF;
   if (kind_.picture) set_picture_meta(out, picture());
-  return out;
+  return Owned<GstBuffer>(out);
 }
 
 clcore::Operation &Stream::operation() {
   if (operation_ && job_ == operation_job_) return *operation_;
-  const bool same_caps = operation_ && job_.in == operation_job_.in;
-  if (!same_caps || !kind_.retune || !kind_.retune(*operation_, job_)) {
-    operation_.reset();
-    operation_ = kind_.make_operation(context_, job_);
+  const clcore::Operation *const before = std::exchange(operation_, nullptr);
+  operation_ = &kind_.operation(operations_, job_);
+  if (operation_ != before || job_.in != operation_job_.in)
     GST_INFO_OBJECT(element_, "plan %s %dx%d to %s %dx%d: %s", job_.in->format().name.c_str(), job_.crop.x.size,
                     job_.crop.y.size, job_.out->format().name.c_str(), job_.out->width, job_.out->height,
                     operation_->describe().c_str());
-  }
   operation_job_ = job_;
   return *operation_;
 }
 
-const clcore::Frame &Stream::cropped(const clcore::Frame &frame) {
-  if (kind_.follows_crop || input_layout_.is_uncropped()) return frame;
-  if (cropper_.job != job_) {
-    const VideoCaps &video = *job_.in;
-    cropper_ = {job_,
-                clcore::make_scale(context_, video.encoding, video.encoding, {.crop = job_.crop, .picture = picture()}),
-                clcore::Frame::allocate(context_, video.format(), video.width, video.height, job_.interlaced)};
-  }
-  runner_.run(*cropper_.operation, frame, cropper_.result, scan_of(job_.crop), clcore::Delivery::kDevice);
-  return cropper_.result;
+clcore::Frame Stream::cropped(const clcore::Frame &frame, const BufferLayout &layout, size_t index) {
+  if (kind_.follows_crop || layout.is_uncropped()) return frame;
+  const VideoCaps &video = *job_.in;
+  clcore::Frame &result = cropped_[{index, job_.interlaced}];
+  if (!result.format)
+    result = clcore::Frame::allocate(context_, video.format(), video.width, video.height, job_.interlaced);
+  const clcore::Scale::Geometry geometry{
+      {frame.width, frame.height}, {video.width, video.height}, {layout.crop, picture()}};
+  runner_.run(croppers_.get<clcore::Scale>({video.encoding, video.encoding, geometry}), {frame, result},
+              scan_of(layout.crop), Delivery::kDevice);
+  return result;
 }
 
-void Stream::process(GstBuffer *in, GstBuffer *out) {
+void Stream::process(const BufferLayout &layout, GstBuffer *out) {
   const auto import = [this](std::span<const uint8_t> bytes) { return runner_.import(bytes); };
-  const BoundFrame input(in, input_layout_, context_, import);
+  std::vector<BoundFrame> bound;
+  std::vector<clcore::Frame> inputs;
+  for (int time = -kind_.neighbours.past; time <= kind_.neighbours.future; time++) {
+    const BufferLayout its_layout = time == 0 ? layout : read_layout(history_.at(time));
+    bound.emplace_back(history_.at(time), its_layout, context_, import);
+    inputs.push_back(cropped(bound.back().frame, its_layout, inputs.size()));
+  }
   const BoundFrame output(out, BufferLayout(out, *job_.out), context_, import);
-  runner_.run(operation(), cropped(input.frame), output.frame, scan_of(kind_.follows_crop ? job_.crop : picture()),
-              downstream_is_on_device_ ? clcore::Delivery::kDevice : clcore::Delivery::kHost);
+  runner_.run(operation(), {std::move(inputs), kind_.neighbours.past, output.frame},
+              scan_of(kind_.follows_crop ? job_.crop : picture()), delivery_);
 }
 
 }  // namespace gstcl

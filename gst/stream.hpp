@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "clcore/runner.hpp"
-#include "gst/buffer_layout.hpp"
+#include <map>
+
+#include "clcore/run/runner.hpp"
+#include "gst/buffers/buffer_layout.hpp"
 #include "gst/element_kind.hpp"
 
 namespace gstcl {
@@ -25,19 +27,30 @@ class Stream {
 
   // Reads what downstream answered to our allocation query.
   void note_downstream(GstQuery *query);
-  [[nodiscard]] bool must_deliver_to_device() const { return application_wants_device_; }
+  [[nodiscard]] bool must_deliver_to_device() const { return delivery_ == clcore::Delivery::kDevice; }
   void propose_allocation(GstQuery *query) const;
 
-  // Returns `in` itself if it can go on as it is, and otherwise an unwritten buffer for process().
-  GstBuffer *output_for(GstBuffer *in);
-  void process(GstBuffer *in, GstBuffer *out);
+  // After each of these two, call next_output() until it returns null.
+  void add_input(Owned<GstBuffer> buffer) { history_.add(std::move(buffer)); }
+  // Says that the frames so far will have no successors, so that any that wait for one come out.
+  void end_input() { history_.end(); }
+  // The input itself if it can go on as it is, or else a new frame. Null if more input is needed.
+  Owned<GstBuffer> next_output();
+  [[nodiscard]] bool passed_through() const { return passed_through_; }
+  // Lets go of the input frames that are held.
+  void flush();
 
  private:
+  BufferLayout read_layout(GstBuffer *buffer) const;
+  [[nodiscard]] bool can_pass_through(GstBuffer *in, const BufferLayout &layout) const;
+  Owned<GstBuffer> new_output(GstBuffer *in, const BufferLayout &layout);
+  void process(const BufferLayout &layout, GstBuffer *out);
   clcore::Operation &operation();
+  clcore::Frame cropped(const clcore::Frame &frame, const BufferLayout &layout, size_t index);
+
   [[nodiscard]] clcore::Rect picture() const;
   [[nodiscard]] bool swaps_fields(clcore::Rect crop) const;
   [[nodiscard]] clcore::Scan scan_of(clcore::Rect crop) const;
-  const clcore::Frame &cropped(const clcore::Frame &frame);
   void warn_of_unused_property();
   void drop_pool();
 
@@ -45,17 +58,14 @@ class Stream {
   const ElementKind &kind_;
   std::shared_ptr<clcore::Context> context_;
   clcore::Runner runner_;
+  FrameHistory history_;
   Job job_, operation_job_;
-  BufferLayout input_layout_;  // From output_for() to process()
-  std::unique_ptr<clcore::Operation> operation_;
-  struct Cropper {
-    Job job;
-    std::unique_ptr<clcore::Operation> operation;
-    clcore::Frame result;
-  } cropper_;
+  clcore::OperationCache operations_, croppers_;
+  clcore::Operation *operation_ = nullptr;                    // For operation_job_
+  std::map<std::pair<size_t, bool>, clcore::Frame> cropped_;  // By the input's index, and whether it is interlaced
   Owned<GstBufferPool> pool_;
-  bool has_warned_ = false;
-  bool downstream_reads_video_meta_ = false, downstream_is_on_device_ = false, application_wants_device_ = false;
+  clcore::Delivery delivery_ = clcore::Delivery::kHost;
+  bool downstream_reads_video_meta_ = false, has_warned_ = false, passed_through_ = false;
 };
 
 }  // namespace gstcl

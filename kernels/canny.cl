@@ -2,118 +2,86 @@
 // Canny's edges in three passes: thin the gradient to weak and strong pixels, join the weak ones into sets, and keep
 // the sets that touch a strong pixel.
 //
-// A tile of 8 rows of TILE_WIDTH pixels is one ulong, with a byte for each row. A piece is a tile's weak pixels that
-// touch each other. Shifts find those, so only the pieces that go on into another tile need the forest.
+// A tile is 8 rows of TILE_WIDTH pixels, and a set of its pixels is one ulong (see shared/canny_tile.h). A piece is a
+// group of a tile's weak pixels that touch each other. Shifts find those, so only the pieces that continue in another
+// tile need the union-find forest.
 
-typedef struct {
-  ulong weak, strong;
-} Marks;
-typedef struct {
-  ulong kept, in_doubt;  // Of the weak pixels, if there are any. A piece is in doubt if one of its pixels is.
-} Verdict;
-
-// The tiles have a border of empty ones.
-#define TILES_ACROSS (int)extras.knobs.s3
-#define TILE_COUNT (int)extras.knobs.s4
-#define MARKS ((global Marks *)extras.scratch)
-#define VERDICTS ((global Verdict *)(MARKS + TILE_COUNT))
-
-INLINE int tile_at(const Extras extras, const uint x, const uint y) {
-  return (y / 8 + 1) * TILES_ACROSS + x / TILE_WIDTH + 1;
+// The frame's tiles have a border of empty ones.
+INLINE int tile_at(const Arguments args, const uint x, const uint y) {
+  return (y / kTileRows + 1) * args.tiles_across + x / TILE_WIDTH + 1;
 }
 
-// A union-find forest, with a node for each square of 2 by 2 pixels. Links only ever point to a lower node, and node 0
-// stands for every strong pixel. Work-items change it all at once, so each access is atomic.
+// In the forest, links only ever point to a lower node, and node 0 stands for every strong pixel. All work-items change
+// it at once, so each access is atomic.
 #define STRONG_NODE 0u
-#define PARENT(node) ((global uint *)(VERDICTS + TILE_COUNT) + (node))
+#define PARENT(node) ((global uint *)args.nodes + (node))
 
-#if CLANG_VECTORS
-#define READ(link) __atomic_load_n(link, __ATOMIC_RELAXED)
-#define SHORTEN(link, ancestor) __atomic_store_n(link, ancestor, __ATOMIC_RELAXED)
-#else
-#define READ(link) atomic_or(link, 0u)
-#define SHORTEN atomic_min
-#endif
-
-INLINE uint root_of(const Extras extras, uint node) {
+INLINE uint root_of(const Arguments args, uint node) {
   for (uint child = STRONG_NODE; node != STRONG_NODE;) {
-    const uint parent = READ(PARENT(node));
+    const uint parent = ATOMIC_READ(PARENT(node));
     if (parent == node) break;
-    if (child != STRONG_NODE) SHORTEN(PARENT(child), parent);  // Halves the path for the next search.
+    if (child != STRONG_NODE) ATOMIC_LOWER(PARENT(child), parent);  // Halves the path for the next search.
     child = node;
     node = parent;
   }
   return node;
 }
 
-INLINE void unite(const Extras extras, uint one, uint other) {
+INLINE void unite(const Arguments args, uint one, uint other) {
   for (;;) {
-    one = root_of(extras, one);
-    other = root_of(extras, other);
+    one = root_of(args, one);
+    other = root_of(args, other);
     const uint high = MAX(one, other), low = MIN(one, other);
     if (high == low || atomic_cmpxchg(PARENT(high), high, low) == high) return;
   }
 }
 
-// Two pieces never share a square.
+// The node of the square that holds the piece's last pixel. Any two pixels of a square touch, so no other piece has it.
 INLINE uint node_of(const int tile, const ulong piece) {
   const uint last = 63 - clz(piece);
-  return tile * 16 + last / 16 * 4 + last % 8 / 2;
+  return tile * kNodesInTile + last / 16 * 4 + last % 8 / 2;
 }
 
 // Thinning
 
-// Bit i is set if lane i is.
-INLINE uint bits_of(const vi lanes) {
-#if FIXED_POINT && defined(__AVX512BW__)
-  return __builtin_ia32_cvtw2mask512(lanes);
-#else
-  const wide_uint bits = WIDENED(lanes) ? (wide_uint)1 << WIDENED(LANE_NUMBERS) : (wide_uint)0;
-#define FOLD(halves) ((halves).lo | (halves).hi)
-#if LANES == 32
-  return FOLD(FOLD(FOLD(FOLD(FOLD(bits)))));
-#elif LANES == 16
-  return FOLD(FOLD(FOLD(FOLD(bits))));
-#else
-  return FOLD(FOLD(FOLD(bits)));
-#endif
-#endif
-}
-
-// The bits of each row of a block, and the part of a tile that it has.
+// A bit for each pixel of a block, with a lane for each row; and the same for the part of it that lies in one tile.
 typedef PASTE(uint, ROWS) BlockBits;
 typedef PASTE(uchar, ROWS) TileBytes;
 
-INLINE void mark(const Extras extras, const int x, const int y, const BlockBits weak, const BlockBits strong) {
-  const int first = tile_at(extras, x, y), row = y & 7;
-#pragma unroll
-  for (int i = 0; i < STEP / TILE_WIDTH; i++) {
-    global TileBytes *const bytes = (global TileBytes *)((global uchar *)(MARKS + first + i) + row);
-#define IN_TILE(bits) CONVERT_TO(PASTE(uchar, ROWS), bits >> i * TILE_WIDTH & ((1u << TILE_WIDTH) - 1))
+// Stores what thinning found in a block, and makes each of its squares a set of its own.
+INLINE void mark(const Arguments args, const int x, const int y, const BlockBits weak, const BlockBits strong) {
+  const int first = tile_at(args, x, y), row = y & 7;
+  UNROLLED for (int i = 0; i < STEP / TILE_WIDTH; i++) {
+    global TileBytes *const bytes = (global TileBytes *)((global uchar *)(args.marks + first + i) + row);
+#define IN_TILE(bits) CONVERT(PASTE(uchar, ROWS), bits >> i * TILE_WIDTH & ((1u << TILE_WIDTH) - 1))
     bytes[0] = IN_TILE(weak);
     bytes[8 / ROWS] = IN_TILE(strong);
   }
   if (!any(weak != 0)) return;
-#pragma unroll
-  for (int i = 0; i < STEP / TILE_WIDTH * ROWS / 2; i++) {
-    const uint node = (first + i / (ROWS / 2)) * 16 + (row / 2 + i % (ROWS / 2)) * 4;
+  UNROLLED for (int i = 0; i < STEP / TILE_WIDTH * ROWS / 2; i++) {
+    const uint node = (first + i / (ROWS / 2)) * kNodesInTile + (row / 2 + i % (ROWS / 2)) * 4;
     *(global uint4 *)PARENT(node) = node + (uint4)(0, 1, 2, 3);
   }
 }
 
-// The bits of the weak and the strong pixels: those stronger than their two neighbours along the gradient.
-// The sectors' bounds and the ties are OpenCV's. The nine strengths are in reading order.
-INLINE uint2 thin(const Frame out, const Extras extras, const int x, const int y, const bool sure, const vf gx,
-                  const vf gy, const vf nw, const vf n, const vf ne, const vf w, const vf centre, const vf e,
-                  const vf sw, const vf s, const vf se) {
-  const vf across = absolute(gx), down = absolute(gy), bound = fraction_of(across, 13573);
-  const vi level = down <= bound, upright = down - across - across > bound, rising = AS_INT(gx) ^ AS_INT(gy);
-  // Along a diagonal it must beat both. Otherwise a tie with the later one will do.
-  const vf to_beat = level ? w : upright ? n : rising ? at_least(ne, sw) : at_least(nw, se);
-  const vf to_match = level ? e : upright ? s : (vf)0;
-  const vi peak = (centre >= to_match ? centre : (vf)0) > at_least(to_beat, (vf)LOW_THRESHOLD);
-  const int count = !(SIMD && sure) && y >= out.height ? 0 : sure ? STEP : MIN(out.width - x, STEP);
-  const uint peaks = bits_of(peak) & (uint)((1ul << count) - 1), high = bits_of(centre > HIGH_THRESHOLD);
+// Returns the bits of one row's weak pixels and of its strong ones, among those that are stronger than their two
+// neighbours along the gradient. The gradient's direction is rounded, and ties are broken, as in OpenCV.
+// The nine strengths are in reading order.
+INLINE uint2 thin(const Arguments args, const int x, const int y, const bool unchecked, const Numbers gx,
+                  const Numbers gy, const Numbers nw, const Numbers n, const Numbers ne, const Numbers w,
+                  const Numbers centre, const Numbers e, const Numbers sw, const Numbers s, const Numbers se) {
+  const Numbers across = absolute(gx), down = absolute(gy), bound = fraction_of(across, 13573);  // tan 22.5 degrees
+  const Ints horizontal = down <= bound, vertical = down - across - across > bound, rising = signs_differ(gx, gy);
+  // Along a diagonal a pixel must beat both neighbours. Otherwise it may tie with the one to its right, or below it.
+  const Numbers to_beat = horizontal ? w : vertical ? n : rising ? at_least(ne, sw) : at_least(nw, se);
+  const Numbers to_match = horizontal ? e : vertical ? s : (Numbers)0;
+  const Ints peak =
+      (centre >= to_match ? centre : (Numbers)0) > at_least(to_beat, (Numbers)as_threshold(args.low_threshold));
+  const int count = !IS_INTERIOR(unchecked) && y >= args.out.height ? 0
+                    : unchecked                                     ? STEP
+                                                                    : MIN(args.out.width - x, STEP);
+  const uint peaks = mask_bits(peak) & (uint)((1ul << count) - 1),
+             high = mask_bits(centre > as_threshold(args.high_threshold));
   return (uint2)(peaks & ~high, peaks & high);
 }
 
@@ -136,63 +104,64 @@ INLINE ulong pieces_of(const ulong weak, const ulong seeds) {
   return pieces;
 }
 
-// Runs with each piece that holds any of `seeds`, which must be weak.
+// Runs its body for each piece that holds any of `seeds`, which must be weak pixels.
 #define FOR_EACH_PIECE(piece, weak, seeds)                                                                 \
   for (ulong piece##_seeds = seeds, piece; (piece = pieces_of(weak, piece##_seeds & -piece##_seeds)) != 0; \
        piece##_seeds &= ~piece)
 
-#define NEIGHBOUR(dx, dy) (tile + (dy)*TILES_ACROSS + (dx))
+#define NEIGHBOUR(dx, dy) (tile + (dy)*args.tiles_across + (dx))
 
-// Decides what the tile and its neighbours can, and tells the forest which of the pieces that go on are kept.
-INLINE void judge_pieces(const Extras extras, const int tile, const ulong weak) {
+// Keeps the pieces that touch a strong pixel. Those of them that continue in another tile join the strong node.
+INLINE void judge_pieces(const Arguments args, const int tile, const ulong weak) {
   ulong beside_strong = 0, beside_weak = 0;
-#pragma unroll
-  for (int i = 0; i < 9; i++) {
-    const Marks theirs = MARKS[NEIGHBOUR(i % 3 - 1, i / 3 - 1)];
+  UNROLLED for (int i = 0; i < 9; i++) {
+    const TileMarks theirs = args.marks[NEIGHBOUR(i % 3 - 1, i / 3 - 1)];
     beside_strong |= touching(theirs.strong, i % 3 - 1, i / 3 - 1);
     if (i != 4) beside_weak |= touching(theirs.weak, i % 3 - 1, i / 3 - 1);
   }
   const ulong kept = pieces_of(weak, beside_strong);
-  const Verdict verdict = {kept, weak & beside_weak & ~kept};
-  VERDICTS[tile] = verdict;
-  FOR_EACH_PIECE(piece, weak, kept & beside_weak) unite(extras, node_of(tile, piece), STRONG_NODE);
+  const TileVerdict verdict = {kept, weak & beside_weak & ~kept};
+  args.verdicts[tile] = verdict;
+  FOR_EACH_PIECE (piece, weak, kept & beside_weak) unite(args, node_of(tile, piece), STRONG_NODE);
 }
 
-INLINE void join_pieces(const Extras extras, const int tile, const ulong weak, const int dx, const int dy) {
-  const ulong theirs = MARKS[NEIGHBOUR(dx, dy)].weak;
-  FOR_EACH_PIECE(piece, weak, weak & touching(theirs, dx, dy)) {
-    FOR_EACH_PIECE(other, theirs, theirs & touching(piece, -dx, -dy)) {
-      unite(extras, node_of(tile, piece), node_of(NEIGHBOUR(dx, dy), other));
+INLINE void join_pieces(const Arguments args, const int tile, const ulong weak, const int dx, const int dy) {
+  const ulong theirs = args.marks[NEIGHBOUR(dx, dy)].weak;
+  FOR_EACH_PIECE (piece, weak, weak & touching(theirs, dx, dy)) {
+    FOR_EACH_PIECE (other, theirs, theirs & touching(piece, -dx, -dy)) {
+      unite(args, node_of(tile, piece), node_of(NEIGHBOUR(dx, dy), other));
     }
   }
 }
 
-// A GPU would wait long for one work-item's unions, so there each pair of rows takes one of a tile's four tasks.
-// Later tiles will look back at this one.
-INLINE void join_tile(const Extras extras, const int x, const int y) {
-  const int tile = tile_at(extras, x, y);
-  const ulong weak = MARKS[tile].weak;
+// A tile has four tasks. It joins only the tiles above it and to its left, as the others do the same for it.
+// One work-item would keep a GPU waiting, so there a block is two rows, and each block of a tile takes one task.
+INLINE void join_tile(const Arguments args, const int x, const int y) {
+  const int tile = tile_at(args, x, y);
+  const ulong weak = args.marks[tile].weak;
   if (weak == 0) return;
-#define HAS_TASK(task) (SIMD || y / 2 % 4 == task)
-  if (HAS_TASK(0)) judge_pieces(extras, tile, weak);
-  if (HAS_TASK(1)) join_pieces(extras, tile, weak, 0, -1);
-  if (HAS_TASK(2)) join_pieces(extras, tile, weak, -1, 0);
-  if (HAS_TASK(3)) join_pieces(extras, tile, weak, -1, -1), join_pieces(extras, tile, weak, 1, -1);
+#define HAS_TASK(task) (ROWS == kTileRows || y / 2 % 4 == task)
+  if (HAS_TASK(0)) judge_pieces(args, tile, weak);
+  if (HAS_TASK(1)) join_pieces(args, tile, weak, 0, -1);
+  if (HAS_TASK(2)) join_pieces(args, tile, weak, -1, 0);
+  if (HAS_TASK(3)) join_pieces(args, tile, weak, -1, -1), join_pieces(args, tile, weak, 1, -1);
 }
 
 // Writing
 
-INLINE ulong edges_of(const Extras extras, const int x, const int y) {
-  const int tile = tile_at(extras, x, y);
-  const Marks marks = MARKS[tile];
+INLINE ulong edges_of(const Arguments args, const int x, const int y) {
+  const int tile = tile_at(args, x, y);
+  const TileMarks marks = args.marks[tile];
   if (marks.weak == 0) return marks.strong;
-  Verdict verdict = VERDICTS[tile];
-  FOR_EACH_PIECE(piece, marks.weak, verdict.in_doubt) {
-    if (root_of(extras, node_of(tile, piece)) == STRONG_NODE) verdict.kept |= piece;
+  TileVerdict verdict = args.verdicts[tile];
+  FOR_EACH_PIECE (piece, marks.weak, verdict.in_doubt) {
+    if (root_of(args, node_of(tile, piece)) == STRONG_NODE) verdict.kept |= piece;
   }
   return marks.strong | verdict.kept;
 }
 
-#if !FIXED_POINT
-INLINE vf white_where(const uint bits) { return ((vu)bits & (vu)1 << AS_UINT(LANE_NUMBERS)) != 0 ? (vf)1.0f : 0.0f; }
+#if FLOATING_POINT
+INLINE Numbers white_where(const uint bits) {
+  return ((Codes)bits & (Codes)1 << AS_CODES(LANE_NUMBERS)) != 0 ? (Numbers)1.0f : 0.0f;
+}
 #endif

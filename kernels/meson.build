@@ -1,8 +1,36 @@
 fs = import('fs')
 embedded = []
-foreach name : [
-  'access', 'blocks', 'canny', 'colour', 'fixed', 'frame', 'lanes', 'median', 'samples', 'scale', 'slices', 'sobel',
+# Each file becomes a string in kernels/embedded.hpp: median/keys.cl is kernels::median_keys.
+foreach file : [
+  'canny.cl',
+  'colour.cl',
+  'frames.cl',
+  'median/keys.cl',
+  'median/select.cl',
+  'median/slice.cl',
+  'median/slices.cl',
+  'primitives/common.cl',
+  'primitives/cpu.cl',
+  'primitives/cpu_access.cl',
+  'primitives/cpu_blocks.cl',
+  'primitives/fixed_point.cl',
+  'primitives/floats.cl',
+  'primitives/gpu.cl',
+  'primitives/gpu_access.cl',
+  'primitives/gpu_blocks.cl',
+  'primitives/instructions.cl',
+  'separable/columns.cl',
+  'separable/cpu_strips.cl',
+  'separable/gpu_strips.cl',
+  'separable/lines.cl',
+  'separable/rows.cl',
+  'shared/arguments.h',
+  'shared/canny_tile.h',
+  'shared/filter_table.h',
+  'shared/srgb.h',
+  'sobel.cl',
 ]
-  embedded += 'inline constexpr std::string_view @0@ = R"opencl('.format(name) + fs.read(name + '.cl') + ')opencl";'
+  name = file.split('.')[0].underscorify()
+  embedded += 'inline constexpr std::string_view @0@ = R"opencl('.format(name) + fs.read(file) + ')opencl";'
 endforeach
 configure_file(input: 'embedded.hpp.in', output: 'embedded.hpp', configuration: {'SOURCES': '\n'.join(embedded)})

@@ -1,26 +1,23 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Gradients, in the input's own codes, where they are exact. The knobs bring them to the output's scale.
+// Gradients. They are worked out in the input's own codes, where they are exact, and the host scales `gain` and the
+// thresholds to match.
 
-#define GAIN extras.knobs.s0
-#define LOW_THRESHOLD as_limit(extras.knobs.s1)
-#define HIGH_THRESHOLD as_limit(extras.knobs.s2)
-
-INLINE vf smooth(const vf before, const vf middle, const vf after) {
-  return middle * (number)MIDDLE_WEIGHT + (before + after) * (number)OUTER_WEIGHT;
+INLINE Numbers smooth(const Numbers before, const Numbers middle, const Numbers after) {
+  return middle * (Number)MIDDLE_WEIGHT + (before + after) * (Number)OUTER_WEIGHT;
 }
 
-INLINE vf l1_norm(const vf gx, const vf gy) { return absolute(gx) + absolute(gy); }
+INLINE Numbers l1_norm(const Numbers gx, const Numbers gy) { return absolute(gx) + absolute(gy); }
 
-#if !FIXED_POINT
-INLINE vf squared_norm(const vf gx, const vf gy) { return gx * gx + gy * gy; }
-INLINE vf l2_norm(const vf gx, const vf gy) { return sqrt(squared_norm(gx, gy)); }
+#if FLOATING_POINT
+INLINE Floats squared_norm(const Floats gx, const Floats gy) { return gx * gx + gy * gy; }
+INLINE Floats l2_norm(const Floats gx, const Floats gy) { return sqrt(squared_norm(gx, gy)); }
 
-INLINE vf edge_level(const vf strength, const Extras extras) {
-  return strength > HIGH_THRESHOLD ? (vf)1.0f : strength > LOW_THRESHOLD ? (vf)(125 / 255.0f) : 0.0f;
+INLINE Floats edge_level(const Floats strength, const float low_threshold, const float high_threshold) {
+  return strength > high_threshold ? (Floats)1.0f : strength > low_threshold ? (Floats)(125 / 255.0f) : 0.0f;
 }
 
-INLINE vf with_black_border(const vf value, const Frame frame, const int x, const int y) {
-  const vi column = LANE_NUMBERS + x;
+INLINE Floats with_black_border(const Floats value, const Frame frame, const int x, const int y) {
+  const Ints column = LANE_NUMBERS + x;
   const int end = y > 0 && y < frame.height - 1 ? frame.width - 1 : 0;
   return (column > 0) & (column < end) ? value : 0.0f;
 }

@@ -4,44 +4,31 @@
 #include <algorithm>
 #include <cmath>
 
-#include "clcore/compose/fixed_point.hpp"
+#include "kernels/embedded.hpp"
 
 namespace clcore {
 namespace {
 
 Sample limit(Body &body, Sample sample, double low, double high) {
   if (low == 0 && high == 1 && sample.high > 1)
-    return {body.let("vf", cat(sample.low < 0 ? "saturated(" : "at_most_one(", sample.real, ")")),
+    return {body.let("Numbers", cat(sample.low < 0 ? "saturated(" : "at_most_one(", sample.numbers, ")")),
             std::max(sample.low, 0.0), 1};
   if (sample.low < low)
-    sample = {body.let("vf", cat("at_least(", sample.real, ", ", real_literal(low), ")")), low, sample.high};
+    sample = {body.let("Numbers", cat("at_least(", sample.numbers, ", ", float_literal(low), ")")), low, sample.high};
   if (sample.high > high)
-    sample = {body.let("vf", cat("at_most(", sample.real, ", ", real_literal(high), ")")), sample.low, high};
+    sample = {body.let("Numbers", cat("at_most(", sample.numbers, ", ", float_literal(high), ")")), sample.low, high};
   return sample;
 }
 
-// The nearest float, unless with that white would fall short of 1. What overshoots is clamped.
-double float_gain(double gain) {
-  const auto nearest = static_cast<float>(gain);
-  return std::abs(nearest) < std::abs(gain) * (1 - 0x1p-25) ? std::nextafter(nearest, 2 * nearest) : nearest;
-}
-
-std::string sum_of_terms(Body &body, const AffineStep &step, int row, const Pixel &in) {
-  const AffineStep::Terms terms = step.terms(row);
-  const std::string &lead = in[terms.brightness.input].real;
-  const double lead_gain = float_gain(terms.brightness.gain);
-  const double lead_black = step.black[terms.brightness.input];
-  double constant = terms.at_black - lead_gain * lead_black;
-  if (terms.by_differences)
-    for (const auto &[c, gain] : terms.colour) constant -= gain * (step.black[c] - lead_black);
-  std::string sum = constant != 0 ? real_literal(constant) : "";
-  const auto add = [&](const std::string &value, double gain) {
-    sum = body.let("vf", cat(value, " * ", real_literal(gain), sum.empty() ? "" : " + ", sum));
-  };
-  if (lead_gain != 0) add(lead, lead_gain);
-  for (const auto &[c, gain] : terms.colour)
-    add(body.let("vf", cat(in[c].real, " - ", terms.by_differences ? lead : real_literal(step.black[c]))), gain);
-  return sum;
+void add_up(Body &body, const AffineStep &step, int row, const Pixel &in, Sample &out) {
+  const std::unique_ptr<AffineSum> sum = Arithmetic::of(body.source).begin_sum(body, step, row, in);
+  const auto above_black = [&](int c) { return sum->above_black(in[c], step.black[c]); };
+  for (const AffineStep::Term &term : step.terms(row)) {
+    if (term.gain == 0) continue;
+    const std::string value = above_black(term.input);
+    sum->add(term.less_input ? body.let("Numbers", cat(value, " - ", above_black(*term.less_input))) : value, term);
+  }
+  sum->finish(out);
 }
 
 Pixel apply_step(Body &body, const AffineStep &step, const Pixel &in) {
@@ -63,10 +50,7 @@ Pixel apply_step(Body &body, const AffineStep &step, const Pixel &in) {
       continue;
     }
     sample.high += std::abs(sample.high) * 0x1p-22;  // What rounding may add
-    if (body.source.is_fixed_point())
-      fixed_point::sum_terms(body, step, row, in, sample);
-    else
-      sample.real = sum_of_terms(body, step, row, in);
+    add_up(body, step, row, in, sample);
   }
   return out;
 }
@@ -78,11 +62,13 @@ Pixel apply_step(Body &body, const ClampStep &step, Pixel pixel) {
 
 Pixel apply_step(Body &body, const CallStep &step, const Pixel &in) {
   std::vector<std::string> arguments{whole(in)};
-  std::ranges::transform(step.constants, std::back_inserter(arguments), real_literal);
+  std::ranges::transform(step.constants, std::back_inserter(arguments), float_literal);
+  for (const CallStep::Parameter &parameter : step.parameters)
+    arguments.push_back(body.source.use(Parameter<Float4>{parameter.name}));
   const std::string out = body.let("Pixel", cat(step.function, "(", join(arguments), ")"));
   constexpr double kSlack = 1e-6;  // For rounding
   const auto is_unit = [](const Sample &sample) { return sample.low >= 0 && sample.high <= 1 + kSlack; };
-  // The first may be a hue. Otherwise it has the same bounds.
+  // The first input is not tested: it is either a hue, or a colour with the same bounds as the other two.
   const bool bounded = step.keeps_unit_range && is_unit(in[1]) && is_unit(in[2]);
   const auto part = [&](int c) {
     const std::string field = cat(out, ".", kPixelFields[c]);
@@ -91,24 +77,24 @@ Pixel apply_step(Body &body, const CallStep &step, const Pixel &in) {
   return {part(0), part(1), part(2), in[kAlpha]};
 }
 
-// The entries are the kernel's table.
-Pixel apply_step(Body &body, const TableStep &, Pixel pixel) {
-  for (int c = 0; c < kAlpha; c++) pixel[c] = {body.let("vf", cat("looked_up(extras, ", pixel[c].codes, ")")), 0, 1};
+Pixel apply_step(Body &body, const TableStep &step, Pixel pixel) {
+  const std::string table = body.source.use(Table<float>{step.name});
+  for (int c = 0; c < kAlpha; c++) pixel[c] = {body.let("Numbers", call("looked_up", table, pixel[c].codes)), 0, 1};
   return pixel;
 }
 
 }  // namespace
 
-Sample Sample::constant(double value) { return {cat("((vf)(", real_literal(value), "))"), value, value}; }
+Sample Sample::constant(double value) { return {cat("((Numbers)(", float_literal(value), "))"), value, value}; }
 
 Pixel empty_pixel() { return {Sample::constant(0), Sample::constant(0), Sample::constant(0), Sample::constant(1)}; }
 
 Sample decode(Body &body, const Format &format, int component, const std::string &codes) {
   const int depth = format.components[component].depth;
-  if (format.is_float()) return {body.let("vf", cat(depth == 16 ? "from_half(" : "AS_REAL(", codes, ")"))};
+  if (format.is_float()) return {body.let("Numbers", cat(depth == 16 ? "from_half(" : "AS_FLOATS(", codes, ")"))};
   const std::string native =
-      format.coding == Coding::kBigEndian ? body.let("vu", cat("swap_bytes(", codes, ")")) : codes;
-  return {body.let("vf", cat("from_codes(", native, ")")), 0, static_cast<double>(low_bits(depth)), native};
+      format.coding == Coding::kBigEndian ? body.let("Codes", cat("swap_bytes(", codes, ")")) : codes;
+  return {body.let("Numbers", cat("from_codes(", native, ")")), 0, static_cast<double>(low_bits(depth)), native};
 }
 
 std::string encode(Body &body, const Format &format, int component, Sample sample, Ties ties) {
@@ -116,34 +102,31 @@ std::string encode(Body &body, const Format &format, int component, Sample sampl
   // What would round to a full turn of hue is 0.
   if (component == 0 && format.has_hue() && sample.codes.empty()) {
     const double turn = format.hue_period - (format.is_float() ? 0 : 0.501);
-    sample = {body.let("vf", cat("below_or_zero(", sample.real, ", ", real_literal(turn), ")")), sample.low,
+    sample = {body.let("Numbers", cat("below_or_zero(", sample.numbers, ", ", float_literal(turn), ")")), sample.low,
               std::floor(turn)};
   }
-  if (format.is_float()) return body.let("vu", cat(depth == 16 ? "to_half(" : "AS_UINT(", sample.real, ")"));
+  if (format.is_float()) return body.let("Codes", cat(depth == 16 ? "to_half(" : "AS_CODES(", sample.numbers, ")"));
   const uint32_t most = low_bits(depth);
   std::string codes = sample.codes;
   // Within half a code of the range, rounding does the clamp's work.
-  const std::string limits = cat(most, ", ", sample.low<-0.4, ", ", sample.high> most + 0.4);
+  const bool may_be_low = sample.low<-0.4, may_be_high = sample.high> most + 0.4;
   if (sample.is_constant())
-    codes = body.let("vu", cat("(vu)", std::clamp<int64_t>(std::llround(sample.low), 0, most)));
+    codes = body.let("Codes", cat("(Codes)", std::clamp<int64_t>(std::llround(sample.low), 0, most)));
   else if (codes.empty() || sample.high > most)
-    codes =
-        body.let("vu", cat("rounded(",
-                           body.source.is_fixed_point() ? cat(fixed_point::plus_half(body, sample), ", ", limits)
-                                                        : cat(sample.real, ", ", limits, ", ", ties == Ties::kInexact),
-                           ")"));
-  return format.coding == Coding::kBigEndian ? body.let("vu", cat("swap_bytes(", codes, ")")) : codes;
+    codes = body.let("Codes", Arithmetic::of(body.source).rounded(body, sample, most, may_be_low, may_be_high, ties));
+  return format.coding == Coding::kBigEndian ? body.let("Codes", cat("swap_bytes(", codes, ")")) : codes;
 }
 
-std::string weight_literal(const Source &source, double weight) {
-  return source.is_fixed_point() ? fixed_point::weight_literal(weight) : real_literal(weight);
+Sample blend(Body &body, const Sample &near, const Sample &far, const std::string &weight) {
+  if (near.numbers == far.numbers || near.is_constant()) return near;
+  const Arithmetic &arithmetic = Arithmetic::of(body.source);
+  const Sample from = arithmetic.with_fraction(body, near), to = arithmetic.with_fraction(body, far);
+  return from.holding(body.let("Numbers", call("blend", from.numbers, to.numbers, "(Numbers)" + weight)));
 }
 
-Sample blend(Body &body, Sample near, Sample far, const std::string &weight) {
-  if (near.real == far.real || near.is_constant()) return near;
-  if (body.source.is_fixed_point())
-    for (Sample *sample : {&near, &far}) *sample = fixed_point::with_fraction(body, *sample);
-  return near.holding(body.let("vf", cat("blend(", near.real, ", ", far.real, ", (vf)", weight, ")")));
+void append_colour_functions(Source &source) {
+  source.append(kernels::shared_srgb);
+  source.append(kernels::colour);
 }
 
 Pixel apply_plan(Body &body, const Plan &plan, Pixel pixel) {
@@ -153,21 +136,8 @@ Pixel apply_plan(Body &body, const Plan &plan, Pixel pixel) {
 }
 
 std::string whole(const Pixel &pixel) {
-  return cat("pixel(", pixel[0].real, ", ", pixel[1].real, ", ", pixel[2].real, ", ", pixel[kAlpha].real, ")");
-}
-
-Sample normalise(Body &body, const Format &format, int component, const Sample &sample) {
-  if (!format.is_float_rgb_or_grey() || component == kAlpha) return sample;
-  return {body.let("vf", cat("(", sample.real, " - extras.knobs.s", component, ") * extras.knobs.s", component + 3))};
-}
-
-std::array<float, 16> normalisation_knobs(const Normalisation &normalisation) {
-  std::array<float, 16> knobs{};
-  for (int c = 0; c < 3; c++) {
-    knobs[c] = static_cast<float>(normalisation.mean[c]);
-    knobs[c + 3] = static_cast<float>(1 / normalisation.deviation[c]);
-  }
-  return knobs;
+  return cat("pixel(", pixel[0].numbers, ", ", pixel[1].numbers, ", ", pixel[2].numbers, ", ", pixel[kAlpha].numbers,
+             ")");
 }
 
 }  // namespace clcore

@@ -1,86 +1,49 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// How work is cut up for a kind of device. A kernel's source is the same for all, but for these numbers.
+// How work is cut up for a device. An algorithm's source is the same for all devices but for these numbers.
 #pragma once
+
+#include <array>
+
+#include "clcore/hardware.hpp"
 
 namespace clcore {
 
-// A work-item's block of pixels.
+// The block of pixels that one call of a kernel's block() writes.
 struct Tile {
   int lanes;  // Adjacent pixels in one vector
   int rows;
 };
 
-// A median of one radius. Those larger than there are networks for go by bit slices.
+// A median by a sorting network, for one radius.
 struct NetworkSchedule {
-  Tile tile;                  // Where `simd`, lanes count bytes
-  int most_sliced_depth = 0;  // Slices are faster for samples of up to so many bits
+  Tile tile;                  // With `simd`, the lanes count bytes
+  int most_sliced_depth = 0;  // For samples of up to so many bits, bit slices are faster than the network
 };
 
 struct Schedule {
-  // True where a vector is one instruction, which reads from any address: a work-item then walks a whole row.
-  // False where each lane is an instruction: a work-item takes one block, in aligned words.
+  explicit Schedule(const Hardware &hardware);
+
+  // True on a CPU: a vector is a register that loads from any address, and a work-item walks whole rows.
+  // False on a GPU: each lane is an instruction, and a work-item takes one block, in aligned words.
   bool simd;
-  // The compiler takes Clang's vectors of more than 16 lanes.
-  bool wide_vectors;
-  int group_width, group_height;
-  Tile convert, sobel, sobel_in_colour, scale;
-  Tile thinning;                // Of Canny, with at least 8 lanes, and 2, 4 or 8 rows
-  Tile convert_to_deep_pixels;  // Of 6 bytes or more
-  Tile convert_large_pixels;    // Of 12 bytes or more, on either side
-  NetworkSchedule median[3];    // For radius 1, 2 and 3
+  bool clang_vectors, native_math;  // As in Hardware
+  int alignment;                    // In bytes: the largest that a load or a store can need
+  int group_width, group_height;    // Of a work-group
+
+  Tile convert;
+  Tile convert_to_deep_pixels;    // Of 6 bytes or more
+  Tile convert_large_pixels;      // Of 12 bytes or more, on either side
+  int fixed_point_vectors = 1;    // Side by side in a conversion, so that half-width chroma fills a register too
+  Tile window, window_in_colour;  // For a 3x3 filter of one component, and of three
+  Tile thinning;                  // Of Canny. It needs at least 8 lanes, and 2, 4 or 8 rows.
+
+  Tile separable;
+  int vectors_at_once;        // That a work-item blends as it fills a line
+  int local_line_floats = 0;  // The local memory that a work-group's lines may take
+
+  std::array<NetworkSchedule, 3> median;  // For radius 1, 2 and 3
+  int added_comparators_percent = 0;      // The share of a network's comparators that is done by additions
   int slice_lanes;
-  // The share of a median's comparators that are done by additions, where min and max have half the adder's rate.
-  // The device must keep denormals.
-  int added_comparators_percent = 0;
-  // OpenCL leaves the precision of its native_ functions open, so they are used only where the tests have measured it.
-  bool native_math_is_precise = false;
-  // A conversion in fixed point takes so many vectors side by side, which fills the registers with chroma too.
-  int fixed_point_vectors = 1;
-
-  [[nodiscard]] constexpr int alignment() const { return simd ? 1 : 16; }
 };
-
-inline constexpr Schedule kCpuSchedule{.simd = true,
-                                       .wide_vectors = false,
-                                       .group_width = 1,
-                                       .group_height = 1,
-                                       .convert = {16, 1},
-                                       .sobel = {16, 6},
-                                       .sobel_in_colour = {16, 6},
-                                       .scale = {16, 1},
-                                       .thinning = {16, 4},
-                                       .convert_to_deep_pixels = {16, 1},
-                                       .convert_large_pixels = {16, 1},
-                                       .median = {{{16, 4}}, {{16, 4}}, {{16, 2}}},
-                                       .slice_lanes = 16};
-
-inline constexpr Schedule kPoclSchedule = [] {
-  Schedule schedule = kCpuSchedule;
-  schedule.wide_vectors = true;
-  schedule.fixed_point_vectors = 2;
-  for (NetworkSchedule &network : schedule.median) network.tile.lanes = 64;
-  return schedule;
-}();
-
-inline constexpr Schedule kGpuSchedule{.simd = false,
-                                       .wide_vectors = false,
-                                       .group_width = 32,
-                                       .group_height = 4,
-                                       .convert = {4, 2},
-                                       .sobel = {8, 8},
-                                       .sobel_in_colour = {8, 4},
-                                       .scale = {4, 1},
-                                       .thinning = {8, 2},
-                                       .convert_to_deep_pixels = {2, 2},
-                                       .convert_large_pixels = {2, 1},
-                                       .median = {{{8, 8}}, {{2, 8}, 12}, {{}, 32}},
-                                       .slice_lanes = 1};
-
-inline constexpr Schedule kNvidiaSchedule = [] {
-  Schedule schedule = kGpuSchedule;
-  schedule.added_comparators_percent = 60;
-  schedule.native_math_is_precise = true;
-  return schedule;
-}();
 
 }  // namespace clcore

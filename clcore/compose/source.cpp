@@ -2,21 +2,14 @@
 #include "clcore/compose/source.hpp"
 
 #include <numeric>
-#include <utility>
 
+#include "clcore/compose/vectors.hpp"
 #include "kernels/embedded.hpp"
 
 namespace clcore {
 namespace {
 
 constexpr int kMostStandardLanes = 16;
-constexpr std::string_view kVariablePrefix = "_t";
-
-size_t line_of(const std::string &text, size_t name_at) {
-  size_t line = 0;
-  std::from_chars(text.data() + name_at + kVariablePrefix.size(), text.data() + text.size(), line);
-  return line;
-}
 
 }  // namespace
 
@@ -26,107 +19,87 @@ std::string vector_type(const std::string &scalar, int lanes) {
   return lanes == 1 ? scalar : cat(scalar, lanes > kMostStandardLanes ? "_" : "", lanes);
 }
 
-std::string real_literal(double value) {
+std::string float_literal(double value) {
   const std::string digits = cat(static_cast<float>(value));
   return digits + (digits.find_first_of(".e") == std::string::npos ? ".0f" : "f");
 }
 
-Source::Source(const Schedule &schedule, Tile tile, std::initializer_list<const Format *> formats, int sample_bytes)
-    : schedule(schedule), sample_bytes(sample_bytes), lanes(tile.lanes), rows(tile.rows) {
+Source::Source(const Schedule &schedule, Tile tile, Lanes kind, std::initializer_list<Signature::Frame> frames)
+    : schedule(schedule),
+      lane_bytes(kind.bytes),
+      lanes(tile.lanes),
+      rows(tile.rows),
+      signature{frames},
+      numbers_(kind.numbers) {
+  if (is_fixed_point()) lanes *= 2;
   int group = 1;
   bool half_floats = false;
-  for (const Format *format : formats) {
-    group = std::lcm(group, format->group_pixels());
-    rows = round_up(rows, format->chroma.y);
-    half_floats = half_floats || (format->is_float() && format->components[0].depth == 16);
+  for (const Signature::Frame &frame : frames) {
+    group = std::lcm(group, frame.format->group_pixels());
+    rows = round_up(rows, frame.format->chroma.y);
+    half_floats = half_floats || (frame.format->is_float() && frame.format->components[0].depth == 16);
   }
   while (lanes < group) lanes *= 2;
   step = lanes / group * group;
+  use(kRows);
 
-  std::vector<int> numbers(lanes);
-  std::iota(numbers.begin(), numbers.end(), 0);
   define("LANES", lanes);
   define("STEP", step);
   define("ROWS", rows);
-  define("SURE_OF_ROWS", is_sure_of_rows());
-  define("LANE_NUMBERS", literal("vm", numbers));
-  define("SIMD", schedule.simd);
-  define("ALIGNMENT", schedule.alignment());
-  define("CLANG_VECTORS", schedule.wide_vectors);
-  define("NATIVE_MATH", schedule.native_math_is_precise);
+  define("LANE_NUMBERS", literal("Ints", run_of(0, lanes)));
+  define("UNCHECKED_ROWS", unchecked_needs_whole_rows());
+  define("ALIGNMENT", schedule.alignment);
+  define("CLANG_VECTORS", schedule.clang_vectors);
+  define("NATIVE_MATH", schedule.native_math);
+  define("FLOATING_POINT", numbers_ == Lanes::Numbers::kFloats);
+  define("FIXED_POINT", is_fixed_point());
   define("HALF_FLOATS", half_floats);
+  define_vector_types();
+}
 
-  const std::string sample = unsigned_type(sample_bytes);
-  definitions_ += cat("typedef ", sample, " sample;\ntypedef ", sample.substr(1), " signed_sample;\n");
-  std::map<std::string, std::string> vectors{{"vs", sample}, {"vm", sample.substr(1)}};
-  vectors.insert({{"vf", sample_bytes == 4 ? "float" : sample.substr(1)},
-                  {"vi", sample.substr(1)},
-                  {"vu", sample},
-                  {"wide_int", "int"},
-                  {"wide_uint", "uint"}});
+// kernels/primitives/common.cl describes them.
+void Source::define_vector_types() {
   for (const char *scalar : {"char", "uchar", "short", "ushort", "int", "uint"})
     for (int count = 2 * kMostStandardLanes; count <= lanes; count *= 2)
       definitions_ +=
           cat("typedef ", scalar, " ", vector_type(scalar, count), " __attribute__((ext_vector_type(", count, ")));\n");
-  for (const auto &[name, scalar] : vectors)
-    definitions_ += cat("typedef ", vector_type(scalar, lanes), " ", name, ";\n");
-}
-
-Source Source::for_numbers(const Schedule &schedule, Tile tile, std::initializer_list<const Format *> formats,
-                           bool fit_16_bits) {
-  const bool fixed = fit_16_bits && schedule.wide_vectors;
-  Source source(schedule, {fixed ? 2 * tile.lanes : tile.lanes, tile.rows}, formats, fixed ? 2 : 4);
-  source.define("FIXED_POINT", fixed);
-  source.append(fixed ? kernels::fixed : kernels::samples);
-  return source;
+  const auto name = [&](const std::string &scalar, const char *vector_name, const char *scalar_name = nullptr) {
+    definitions_ += cat("typedef ", vector_type(scalar, lanes), " ", vector_name, ";\n");
+    if (scalar_name) definitions_ += cat("typedef ", scalar, " ", scalar_name, ";\n");
+  };
+  const std::string code = unsigned_type(lane_bytes), signed_code = code.substr(1);
+  name(code, "Codes", "Code");
+  name(signed_code, "Ints", "Int");
+  name("uint", "WideCodes");
+  name("int", "WideInts");
+  if (lane_bytes == sizeof(float)) name("float", "Floats");
+  if (numbers_ != Lanes::Numbers::kNone) name(is_fixed_point() ? signed_code : "float", "Numbers", "Number");
 }
 
 std::string Source::access_type(int unit_bytes, int units) {
   return *access_types_.insert(vector_type(unsigned_type(unit_bytes), units)).first;
 }
 
-std::string Source::text() const {
-  std::string text = cat(definitions_, kernels::lanes, kernels::frame, kernels::access);
+Program Source::finish_blocks() && {
+  append(schedule.simd ? kernels::primitives_cpu_blocks : kernels::primitives_gpu_blocks);
+  return std::move(*this).finish("run_blocks");
+}
+
+Program Source::finish(const std::string &function, bool gains_from_unchecked) && {
+  using namespace kernels;
+  std::string text =
+      cat(definitions_, primitives_common, schedule.simd ? primitives_cpu : primitives_gpu, primitives_instructions);
+  if (numbers_ != Lanes::Numbers::kNone) text += is_fixed_point() ? primitives_fixed_point : primitives_floats;
+  text += cat(shared_arguments, types_, frames, schedule.simd ? primitives_cpu_access : primitives_gpu_access);
   for (const std::string &type : access_types_) text += cat("DEFINE_ACCESS(", type, ")\n");
-  return text + pieces_;
-}
+  text += signature.arguments_type() + pieces_;
 
-std::string Body::let(const std::string &type, const std::string &expression) {
-  const auto [entry, is_new] = names_.try_emplace(cat(type, " ", expression), cat(kVariablePrefix, lines_.size()));
-  // Not const, or Clang tries to evaluate each one through all the others, which can take seconds.
-  if (is_new) lines_.push_back({cat(type, " ", entry->second, " = ", expression)});
-  return entry->second;
-}
-
-std::string Body::load(const std::string &type, const std::string &expression) {
-  std::string name = let(type, expression);
-  lines_[line_of(name, 0)].early = !source.schedule.simd;
-  return name;
-}
-
-void Body::run(const std::string &statement) {
-  if (!names_.try_emplace(statement).second) return;
-  lines_.push_back({.text = statement, .used = true});
-  mark_used(statement);
-}
-
-void Body::mark_used(const std::string &text) {
-  for (size_t at = 0; (at = text.find(kVariablePrefix, at)) != std::string::npos; at++) {
-    const char next = text[at + kVariablePrefix.size()];
-    if (next < '0' || next > '9') continue;
-    Line &line = lines_[line_of(text, at)];
-    if (!std::exchange(line.used, true)) mark_used(line.text);
-  }
-}
-
-bool Body::uses(const std::string &variable) const { return lines_[line_of(variable, 0)].used; }
-
-void Body::finish(const std::string &signature) {
-  source.append(cat("\nINLINE ", signature, " {\n"));
-  for (const bool early : {true, false})
-    for (const Line &line : lines_)
-      if (line.used && line.early == early) source.append(cat("  ", line.text, ";\n"));
-  source.append("}\n");
+  // precompile_for_pocl() launches a CPU's kernel with every argument zero.
+  const char *const condition = schedule.simd ? "if (rows.end > 0) " : "";
+  text += signature.kernel("run", cat("  ", condition, function, "(&args, false);\n"));
+  const bool has_unchecked = gains_from_unchecked && !schedule.simd;
+  if (has_unchecked) text += signature.kernel("run_unchecked", cat("  ", function, "(&args, true);\n"));
+  return {text, std::move(signature), {step, rows}, reach, has_unchecked, unchecked_needs_whole_rows()};
 }
 
 }  // namespace clcore

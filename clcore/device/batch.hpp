@@ -8,10 +8,8 @@ namespace clcore {
 // The commands of one frame.
 struct Batch {
   const Queues &queues;
-  Events awaited;   // What the next kernel must follow, from other queues
-  Events commands;  // All so far, in order
-  // An event costs a GPU 2 µs. A caller that finishes the queue before it lets go of anything can do without.
-  bool has_events = true;
+  Events awaited;   // Commands in other queues that the next kernel must follow
+  Events commands;  // All that the frame depends on so far, in order
 };
 
 }  // namespace clcore

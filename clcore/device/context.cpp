@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "clcore/device/context.hpp"
 
-#include <glib.h>
-
 #include <algorithm>
 #include <map>
 #include <set>
 
+#include "clcore/device/describe.hpp"
 #include "clcore/device/devices.hpp"
 #include "clcore/device/host_guard.hpp"
 #include "clcore/device/pocl.hpp"
@@ -20,29 +19,6 @@ namespace clcore {
 namespace {
 
 constexpr size_t kMostPrograms = 64;
-
-bool is_cpu(const cl::Device &device) { return has_type(device, CL_DEVICE_TYPE_CPU); }
-
-// Lets a machine with no GPU run everything that a discrete one does.
-bool acts_as_gpu(const cl::Device &device) {
-  return is_cpu(device) && g_strcmp0(g_getenv("GST_CL_SCHEDULE"), "gpu") == 0;
-}
-
-Schedule schedule_for(const cl::Device &device) {
-  constexpr cl_uint kNvidia = 0x10de;
-  const bool keeps_denormals = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) != 0;
-  if (device.getInfo<CL_DEVICE_VENDOR_ID>() == kNvidia && keeps_denormals) return kNvidiaSchedule;
-  if (acts_as_gpu(device)) {
-    Schedule schedule = kNvidiaSchedule;
-    schedule.native_math_is_precise = is_pocl_cpu(device);  // Intel's native_divide is off by 2e-4.
-    return schedule;
-  }
-  // Mesa's llvmpipe has no vectors of its own: as on a GPU, it runs work-items side by side.
-  const bool is_scalar_cpu =
-      !has_type(device, CL_DEVICE_TYPE_GPU) && device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>() == 1;
-  if (!is_cpu(device) || is_scalar_cpu) return kGpuSchedule;
-  return is_pocl_cpu(device) ? kPoclSchedule : kCpuSchedule;
-}
 
 // True the first time. After that the driver's own cache has the program, whichever context asks.
 bool is_new_to_process(const std::string &source) {
@@ -77,13 +53,11 @@ Context::Context(cl::Context its_handle, cl::Device its_device, Owner owner)
       device(std::move(its_device)),
       owner(owner),
       name(device.getInfo<CL_DEVICE_NAME>()),
-      compute_units(static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>())),
+      hardware(describe_hardware(device)),
       is_pocl_cpu(clcore::is_pocl_cpu(device)),
-      schedule(schedule_for(device)),
-      shares_host_memory((is_cpu(device) || device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>()) && !acts_as_gpu(device)),
-      is_coherent(shares_host_memory && is_pocl_cpu),
+      is_coherent(hardware.shares_host_memory && is_pocl_cpu),
       queues(new_queues()),
-      driver_sleeps_(is_cpu(device) && !acts_as_gpu(device)) {
+      driver_sleeps_(has_type(device, CL_DEVICE_TYPE_CPU) && !acts_as_gpu(device)) {
   require_usable(device);
   const HostGuard guard;
   if (is_pocl_cpu) prepare_pocl_compiler();
@@ -92,7 +66,7 @@ Context::Context(cl::Context its_handle, cl::Device its_device, Owner owner)
 cl::Program Context::build(const std::string &source, std::span<const size_t> argument_sizes) const {
   log_line(LogLevel::kSetup, cat("compile ", source.size(), " bytes of kernel source"));
   log_line(LogLevel::kSource, source);
-  if (is_coherent && is_new_to_process(source) && PoclStream::runs_on_another_thread())
+  if (is_pocl_cpu && hardware.is_simd() && is_new_to_process(source) && PoclStream::runs_on_another_thread())
     precompile_for_pocl(device, source, argument_sizes);
   const HostGuard guard;
   cl::Program program(handle, source);

@@ -8,10 +8,10 @@
 #include <span>
 #include <string>
 
-#include "clcore/compose/schedule.hpp"
 #include "clcore/device/pace.hpp"
 #include "clcore/device/queues.hpp"
 #include "clcore/error.hpp"
+#include "clcore/hardware.hpp"
 
 namespace clcore {
 
@@ -30,7 +30,7 @@ class Context {
   // Builds `source`, unless it is among the last 64 asked for. `argument_sizes` is for precompile_for_pocl().
   cl::Program program(const std::string &source, std::span<const size_t> argument_sizes = {});
 
-  [[nodiscard]] Queues new_queues() const { return {handle, device, shares_host_memory}; }
+  [[nodiscard]] Queues new_queues() const { return {handle, device, hardware.shares_host_memory}; }
 
   // Returns when all `events` have ended, asleep for all but some microseconds. Then throws if one of them failed.
   void wait(const Events &events);
@@ -52,11 +52,11 @@ class Context {
   const cl::Device device;
   const Owner owner;
   const std::string name;
-  const int compute_units;
+  const Hardware hardware;
   const bool is_pocl_cpu;
-  const Schedule schedule;
-  const bool shares_host_memory;  // Kernels work in the host's own pages, and nothing is copied
-  const bool is_coherent;  // And they need not be handed over, which would wake PoCL's threads twice more a frame
+  // Kernels see the host's writes, and the host theirs, with no command between. Such commands would wake PoCL's
+  // threads twice more for each frame.
+  const bool is_coherent;
   // For commands that belong to no stream, such as those of a map.
   const Queues queues;
 

@@ -19,13 +19,13 @@ Memory::Memory(std::shared_ptr<Context> context, cl::Buffer buffer, Events ready
       buffer_(std::move(buffer)),
       host_is_current_(false),
       device_is_current_(true),
-      producers_(std::move(ready)),
-      ready_(producers_.empty() ? cl::Event() : producers_.back()),
+      pending_{{{{0, size_}}, ready}},
+      ready_(ready.empty() ? cl::Event() : ready.back()),
       released_(std::move(released)) {}
 
 Memory::~Memory() {
   try {
-    if (!last_uses_.empty() || !producers_.empty()) wait_until_idle();
+    if (!commands_in_flight().empty()) wait_until_idle();
   } catch (...) {
     context_->retire();  // Nobody is left to tell.
   }
@@ -36,7 +36,7 @@ Memory::~Memory() {
 std::shared_ptr<Memory> Memory::borrow(const std::shared_ptr<Context> &context, std::span<const uint8_t> bytes) {
   // A GPU's driver would copy unaligned bytes into a new buffer for each frame. Staging them is cheaper.
   const bool aligned = (reinterpret_cast<uintptr_t>(bytes.data()) | bytes.size()) % kZeroCopyBytes == 0;
-  if (!context->shares_host_memory || !(aligned || context->schedule.simd)) return nullptr;
+  if (!context->hardware.shares_host_memory || !(aligned || context->hardware.is_simd())) return nullptr;
   const std::shared_ptr<const cl::Buffer> wrapper = wrap_foreign_pages(*context, bytes);
   if (!wrapper) return nullptr;
   auto memory = std::make_shared<Memory>(context, *wrapper, Events(), [wrapper] {});
@@ -47,14 +47,15 @@ std::shared_ptr<Memory> Memory::borrow(const std::shared_ptr<Context> &context, 
 uint8_t *Memory::host() {
   if (!host_) {
     context_->require_memory(size_);
-    host_ = context_->shares_host_memory ? allocate_shared_pages(size_) : allocate_pinned_pages(context_, size_);
+    host_ =
+        context_->hardware.shares_host_memory ? allocate_shared_pages(size_) : allocate_pinned_pages(context_, size_);
   }
   return host_.get();
 }
 
 void Memory::create_buffer() {
   context_->require_memory(size_);
-  if (context_->shares_host_memory) {
+  if (context_->hardware.shares_host_memory) {
     const size_t whole_size = (size_ + kZeroCopyBytes - 1) / kZeroCopyBytes * kZeroCopyBytes;
     buffer_ = cl::Buffer(clCreateBuffer(context_->handle(), CL_MEM_USE_HOST_PTR, whole_size, host(), nullptr));
     in_host_pages_ = buffer_() != nullptr;
@@ -82,46 +83,63 @@ void Memory::log_copy(const char *direction) const {
   if (!in_host_pages_) log_line(LogLevel::kFrame, cat("copy ", direction, " ", size_, " bytes"));
 }
 
-Events Memory::commands_in_flight() const {
-  Events events = producers_;
-  for (const auto &[queue, event] : last_uses_) events.push_back(event);
+Events Memory::producers() const {
+  Events events;
+  for (const Piece &piece : pending_) std::ranges::copy(piece.commands, std::back_inserter(events));
   return events;
 }
 
-void Memory::used_until(const cl::CommandQueue &queue, const cl::Event &last) {
-  // A still picture can outlive many streams.
-  if (!last_uses_.contains(queue()))
-    std::erase_if(last_uses_, [](const auto &use) { return status_of(use.second) == CL_COMPLETE; });
-  last_uses_[queue()] = last;
+Events Memory::commands_in_flight() const {
+  Events events = producers();
+  for (const auto &[queue, kernel] : last_kernels_) events.push_back(kernel);
+  return events;
+}
+
+void Memory::used_by(const Batch &batch, const cl::Event &kernel) {
+  cl_command_queue queue = batch.queues.compute();
+  // A still picture can outlive many streams, whose entries would pile up.
+  if (!last_kernels_.contains(queue))
+    std::erase_if(last_kernels_, [](const auto &entry) { return status_of(entry.second) == CL_COMPLETE; });
+  last_kernels_[queue] = kernel;
+}
+
+// Drops the pieces that are complete. Throws if the bytes could not be produced.
+void Memory::check_producers() {
+  if (map_failure_) throw Error(*map_failure_);
+  for (Piece &piece : pending_) context_->drop_completed(piece.commands);
+  std::erase_if(pending_, [](const Piece &piece) { return piece.commands.empty(); });
 }
 
 void Memory::wait_until_idle() {
   context_->wait(commands_in_flight());
-  producers_.clear();
-  last_uses_.clear();
+  pending_.clear();
+  last_kernels_.clear();
 }
 
 void Memory::prepare_host(bool write) {
   // A writer may leave some bytes as they are, so it needs the old ones too.
   if (!host_is_current_) {
-    const Events after = begin_reading();
-    download(context_->queues, {0, size_}, after, producers_);
+    check_producers();
+    Events downloads;
+    download(context_->queues, {0, size_}, producers(), downloads);
+    pending_.push_back({{{0, size_}}, downloads});
     host_is_current_ = true;
     context_->queues.downloads.flush();
   }
   host();
   if (write) return wait_until_idle();
-  context_->wait(producers_);
-  producers_.clear();
+  context_->wait(producers());
+  pending_.clear();
 }
 
 uint8_t *Memory::map(bool write) {
-  auto held = lock();
+  std::unique_lock held(mutex_);
   const bool starts_afresh = write && host_is_current_;
   if (write && write_maps_ == 0) map_failure_.reset();
   try {
-    // The producers may be long in coming. Neither this memory's other users nor the common queues wait with us.
-    if (const Events pending = producers_; !pending.empty()) {
+    // The producers may take long. Waiting for them here, unlocked, blocks neither this memory nor the context's
+    // queues.
+    if (const Events pending = producers(); !pending.empty()) {
       held.unlock();
       context_->wait(pending);
       forget(pending);
@@ -137,7 +155,8 @@ uint8_t *Memory::map(bool write) {
     if (!host_) host_ = allocate_shared_pages(size_);
   }
   if (write) {
-    // A pool's next user looks the same as the frame's holder writing again, so the latest events stay.
+    // An event that was handed out must live while its frame is held. This map may be that holder's, or that of a
+    // pool's next user, so the latest events are kept.
     constexpr size_t kEventsKept = 64;
     while (write_maps_ == 0 && handed_out_.size() > kEventsKept) handed_out_.pop_front();
     device_is_current_ = false;
@@ -148,18 +167,18 @@ uint8_t *Memory::map(bool write) {
 
 void Memory::unmap(bool write) {
   if (!write) return;
-  const auto held = lock();
+  const std::lock_guard lock(mutex_);
   write_maps_--;
   device_is_current_ = false;
 }
 
 Memory::Resident Memory::make_resident() {
-  const auto held = lock();
-  begin_reading();
-  if (needs_upload()) {
+  const std::lock_guard lock(mutex_);
+  check_producers();
+  if (!device_is_current_) {
     Events uploads;
     upload(context_->queues, {0, size_}, uploads);
-    end_reading();
+    device_is_current_ = write_maps_ == 0;
     context_->queues.uploads.flush();
   }
   if (!ready_()) {
@@ -172,21 +191,16 @@ Memory::Resident Memory::make_resident() {
 }
 
 void Memory::forget(const Events &succeeded) {
-  const auto held = lock();
+  const std::lock_guard lock(mutex_);
   const auto has_succeeded = [&](const cl::Event &event) {
     return std::ranges::any_of(succeeded, [&](const cl::Event &other) { return other() == event(); });
   };
-  std::erase_if(producers_, has_succeeded);
-  std::erase_if(last_uses_, [&](const auto &use) { return has_succeeded(use.second); });
+  for (Piece &piece : pending_) std::erase_if(piece.commands, has_succeeded);
+  std::erase_if(pending_, [](const Piece &piece) { return piece.commands.empty(); });
+  std::erase_if(last_kernels_, [&](const auto &entry) { return has_succeeded(entry.second); });
 }
 
-const Events &Memory::begin_reading() {
-  if (map_failure_) throw Error(*map_failure_);
-  context_->drop_completed(producers_);
-  return producers_;
-}
-
-// Over shared pages these two commands move nothing. They are how OpenCL hands such pages from side to side.
+// Over the host's own pages these two commands copy nothing, but OpenCL needs them to keep the two sides' caches right.
 void Memory::upload(const Queues &queues, ByteRange range, Events &commands) {
   if (!buffer_()) create_buffer();
   if (range.begin == 0) log_copy("upload");
@@ -195,7 +209,7 @@ void Memory::upload(const Queues &queues, ByteRange range, Events &commands) {
   Events after = range.begin == 0 ? commands_in_flight() : Events();
   cl::Event done;
   queues.uploads.enqueueWriteBuffer(buffer_, CL_FALSE, range.begin, range.size(), host() + range.begin, &after, &done);
-  producers_.push_back(done);
+  pending_.push_back({{range}, {done}});
   commands.push_back(done);
   ready_ = done;
 }
@@ -208,23 +222,55 @@ void Memory::download(const Queues &queues, ByteRange range, const Events &after
   commands.push_back(done);
 }
 
-void Memory::end_reading() {
+Memory::Reading::Reading(Memory &memory, Batch &batch)
+    : memory_(memory), batch_(batch), lock_(memory.mutex_), needs_upload_(!memory.device_is_current_) {
+  memory.check_producers();
+  not_awaited_ = memory.pending_;
+}
+
+std::vector<int> Memory::Reading::pending_band_ends() const {
+  std::vector<int> ends;
+  for (const Piece &piece : not_awaited_)
+    if (piece.end_row > 0) ends.push_back(piece.end_row);
+  return ends;
+}
+
+void Memory::Reading::fetch(ByteRange range) {
+  const auto overlaps = [&](ByteRange other) { return other.begin < range.end && range.begin < other.end; };
+  std::erase_if(not_awaited_, [&](const Piece &piece) {
+    const bool needed = std::ranges::any_of(piece.ranges, overlaps);
+    if (needed) std::ranges::copy(piece.commands, std::back_inserter(batch_.awaited));
+    return needed;
+  });
+  if (needs_upload_) memory_.upload(batch_.queues, range, batch_.awaited);
+}
+
+void Memory::Reading::finish() {
   // A decoder keeps its frames mapped while they are read, and may write more through that map.
-  device_is_current_ = write_maps_ == 0;
+  memory_.device_is_current_ = memory_.write_maps_ == 0;
 }
 
-void Memory::begin_writing() {
-  wait_until_idle();
-  map_failure_.reset();
-  handed_out_.clear();
-  device_is_current_ = false;
+Memory::Writing::Writing(Memory &memory, Batch &batch, bool downloads)
+    : memory_(memory), batch_(batch), lock_(memory.mutex_), downloads_(downloads) {
+  memory.wait_until_idle();
+  memory.map_failure_.reset();
+  memory.handed_out_.clear();
+  memory.device_is_current_ = false;
 }
 
-void Memory::end_writing(Events producers, bool downloaded) {
-  producers_ = std::move(producers);
-  ready_ = producers_.back();
-  device_is_current_ = true;
-  host_is_current_ = downloaded;
+void Memory::Writing::add_band(std::vector<ByteRange> ranges, int end_row) {
+  const Events last_kernel{memory_.last_kernels_.at(batch_.queues.compute())};
+  if (downloads_)
+    for (const ByteRange range : ranges) memory_.download(batch_.queues, range, last_kernel, batch_.commands);
+  const auto first_new =
+      batch_.commands.begin() + static_cast<ptrdiff_t>(std::exchange(commands_added_, batch_.commands.size()));
+  memory_.pending_.push_back({std::move(ranges), {first_new, batch_.commands.end()}, end_row});
+  memory_.ready_ = last_kernel[0];
+}
+
+void Memory::Writing::finish() {
+  memory_.device_is_current_ = true;
+  memory_.host_is_current_ = downloads_;
 }
 
 }  // namespace clcore

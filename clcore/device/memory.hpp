@@ -24,6 +24,9 @@ struct ByteRange {
 // Each side is allocated when first used, and copied to only when it is out of date.
 class Memory {
  public:
+  class Reading;
+  class Writing;
+
   Memory(std::shared_ptr<Context> context, size_t size);
   // Over a caller's buffer, to be read after `ready`, which may be empty. `released` is called after its last use.
   Memory(std::shared_ptr<Context> context, cl::Buffer buffer, Events ready, std::function<void()> released);
@@ -34,7 +37,7 @@ class Memory {
   // Throws cl::Error if the driver refuses those pages.
   static std::shared_ptr<Memory> borrow(const std::shared_ptr<Context> &context, std::span<const uint8_t> bytes);
 
-  // Waits for the device, and returns the current bytes. Maps nest. Thread safe.
+  // Waits for the device, and returns the current bytes. Maps may nest. Thread safe.
   uint8_t *map(bool write);
   void unmap(bool write);
 
@@ -45,41 +48,38 @@ class Memory {
   };
   Resident make_resident();
 
-  // Saves asking the driver again about `succeeded`, which takes a microsecond for each. Thread safe.
+  // Takes note that these commands have succeeded, since asking the driver takes a microsecond for each. Thread safe.
   void forget(const Events &succeeded);
 
   [[nodiscard]] bool is_borrowed() const { return borrowed_; }
   [[nodiscard]] size_t size() const { return size_; }
   [[nodiscard]] const std::shared_ptr<Context> &context() const { return context_; }
 
-  // For the rest, hold the lock from the first command on this memory to the last.
-  [[nodiscard]] std::unique_lock<std::mutex> lock() { return std::unique_lock(mutex_); }
-  // For the next kernel of `batch`. What has never been written is zero.
+  // For launching a kernel: the device's side, in which what has never been written is zero, and then the kernel's
+  // event. The caller has a Reading or a Writing of this memory, or is its only user.
   const cl::Buffer &buffer(Batch &batch);
-  uint8_t *host();
-
-  // Returns the unfinished commands that a reader must follow. Throws if the bytes were not produced.
-  const Events &begin_reading();
-  [[nodiscard]] bool needs_upload() const { return !device_is_current_; }
-  void upload(const Queues &queues, ByteRange range, Events &commands);
-  // `last` is the latest command in `queue` to use the device's side.
-  void used_until(const cl::CommandQueue &queue, const cl::Event &last);
-  // All the bytes are now on their way to the device.
-  void end_reading();
-
-  // Waits until nothing uses the old bytes.
-  void begin_writing();
-  void download(const Queues &queues, ByteRange range, const Events &after, Events &commands);
-  // The new bytes are right once all `producers` have succeeded. The last of them ends last.
-  void end_writing(Events producers, bool downloaded);
+  void used_by(const Batch &batch, const cl::Event &kernel);
 
  private:
+  // A part of the bytes that is right once all its commands have succeeded.
+  struct Piece {
+    std::vector<ByteRange> ranges;
+    Events commands;
+    int end_row = 0;  // Of the frame, if the piece is a band of rows
+  };
+
+  uint8_t *host();
   void create_buffer();
   [[nodiscard]] bool needs_transfers() const { return !in_host_pages_ || !context_->is_coherent; }
-  [[nodiscard]] Events commands_in_flight() const;
   void log_copy(const char *direction) const;
-  void prepare_host(bool write);
+  void upload(const Queues &queues, ByteRange range, Events &commands);
+  void download(const Queues &queues, ByteRange range, const Events &after, Events &commands);
+
+  [[nodiscard]] Events producers() const;
+  [[nodiscard]] Events commands_in_flight() const;
+  void check_producers();
   void wait_until_idle();
+  void prepare_host(bool write);
 
   const std::shared_ptr<Context> context_;
   const size_t size_;
@@ -88,12 +88,56 @@ class Memory {
   cl::Buffer buffer_;
   bool borrowed_ = false, in_host_pages_ = false, host_is_current_ = true, device_is_current_ = false;
   int write_maps_ = 0;
-  Events producers_;
-  std::map<cl_command_queue, cl::Event> last_uses_;
+  std::vector<Piece> pending_;
+  std::map<cl_command_queue, cl::Event> last_kernels_;
   cl::Event ready_;                   // After which the device's side is current. Null if no command made it so.
   std::deque<cl::Event> handed_out_;  // By make_resident()
   std::optional<Error> map_failure_;  // Kept for the frame's reader
   std::function<void()> released_;
+};
+
+// Brings a memory to the kernels of a batch, part by part. Nobody else can use the memory while this lives.
+class Memory::Reading {
+ public:
+  // Throws if the commands that were to produce the bytes have failed.
+  Reading(Memory &memory, Batch &batch);
+
+  [[nodiscard]] bool needs_upload() const { return needs_upload_; }
+  // If another stream is still producing the frame in bands, the rows at which they end.
+  [[nodiscard]] std::vector<int> pending_band_ends() const;
+  // The host's side, for a caller that fills each range just before it is fetched.
+  uint8_t *host() { return memory_.host(); }
+
+  // Makes the batch's next kernel wait for these bytes, and uploads them if the device's side is out of date.
+  void fetch(ByteRange range);
+  // Call it once every byte has been fetched.
+  void finish();
+
+ private:
+  Memory &memory_;
+  Batch &batch_;
+  std::unique_lock<std::mutex> lock_;
+  bool needs_upload_;
+  std::vector<Piece> not_awaited_;
+};
+
+// Takes new bytes from the kernels of a batch, band by band. Nobody else can use the memory while this lives.
+class Memory::Writing {
+ public:
+  // Waits until nothing uses the old bytes.
+  Writing(Memory &memory, Batch &batch, bool downloads);
+
+  // Says that the batch's commands so far complete `ranges`, and with them the frame down to `end_row`.
+  void add_band(std::vector<ByteRange> ranges, int end_row);
+  // Call it once every byte has been added.
+  void finish();
+
+ private:
+  Memory &memory_;
+  Batch &batch_;
+  std::unique_lock<std::mutex> lock_;
+  bool downloads_;
+  size_t commands_added_ = 0;
 };
 
 }  // namespace clcore

@@ -17,8 +17,9 @@ class Pace {
 
   [[nodiscard]] Time first_sleep() const { return first_sleep_; }
 
-  // `rest` is how long the wait went on after that sleep: none if the sleep may have been too long.
-  // A change grows while it keeps its direction. One slow frame then moves little, and a new pace is soon found.
+  // `rest` is how long the wait went on after the first sleep, or 0 if the frame was ready on waking, in which case the
+  // sleep may have been too long. Successive changes in one direction grow, so one slow frame changes the sleep little,
+  // yet a stream that has changed its speed is soon followed.
   void learn(Time rest) {
     constexpr Time kLeastChange = std::chrono::microseconds(2), kLongestSleep = std::chrono::milliseconds(4);
     const Time change = rest == Time{}

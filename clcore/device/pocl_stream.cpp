@@ -65,7 +65,7 @@ struct Process {
   void pin(const Context &context) {
     const cpu_set_t allowed = affinity_of(0);
     const int count = CPU_COUNT(&allowed);
-    if (g_getenv("POCL_AFFINITY") || count < 2 || count != context.compute_units) return;
+    if (g_getenv("POCL_AFFINITY") || count < 2 || count != context.hardware.compute_units) return;
     int processor = 0;
     for (const pid_t worker : workers.find(context, count)) {
       while (processor < CPU_SETSIZE && !CPU_ISSET(processor, &allowed)) processor++;

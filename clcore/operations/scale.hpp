@@ -1,23 +1,37 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "clcore/operations/convert.hpp"
-#include "clcore/video/resampling.hpp"
+#include "clcore/operations/separable/filter.hpp"
 
 namespace clcore {
 
-struct ScaleSettings {
-  ConvertSettings convert;
-  ScaleMethod method = ScaleMethod::kBilinear;
-  Rect crop;     // Of the input, inside it and not empty
-  Rect picture;  // Where the crop lands in the output, at whole chroma samples. The rest is border.
-  uint32_t border_argb = 0xff000000;
+// Crops, resizes, letterboxes and converts in one pass. No size, place or colour is compiled in.
+class Scale final : public SeparableFilter {
+ public:
+  struct Geometry {
+    Size in, out;
+    // The crop lies inside the input and is not empty. The picture starts and ends on whole samples of the output's
+    // chroma.
+    Placement placement;
+    ScaleMethod method = ScaleMethod::kBilinear;
 
-  bool operator==(const ScaleSettings &) const = default;
+    bool operator==(const Geometry &) const = default;
+  };
+
+  struct Settings {
+    Encoding in, out;
+    Geometry geometry;
+    PixelSettings pixels = {};
+    uint32_t border_argb = 0xff000000;
+  };
+
+  Scale(const std::shared_ptr<Context> &context, const Settings &settings);
+  bool adopt(const Settings &settings);
+
+ private:
+  static Kind kind_of(const Settings &settings);
+
+  std::optional<Geometry> geometry_;
 };
-
-// Crops, resizes, letterboxes, converts and normalises in one pass. No size or number is compiled in.
-std::unique_ptr<Operation> make_scale(const std::shared_ptr<Context> &context, const Encoding &in, const Encoding &out,
-                                      const ScaleSettings &settings);
 
 }  // namespace clcore

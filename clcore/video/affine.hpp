@@ -24,6 +24,7 @@ struct Affine {
   // The input that `output` equals, if there is one.
   [[nodiscard]] std::optional<int> copied_into(int output) const;
   [[nodiscard]] bool keeps(int component) const { return copied_into(component) == component; }
+  bool operator==(const Affine &) const = default;
 
   std::array<Vector, kComponents> matrix{};
   Vector offset{};

@@ -36,6 +36,7 @@ struct ChromaAxis {
   [[nodiscard]] bool goes_straight() const { return apart_from_luma && in_halved && out_halved; }
   [[nodiscard]] bool goes_down() const { return out_halved && !goes_straight(); }
   [[nodiscard]] bool interpolates() const { return in_halved && needs(goes_straight() ? kResiting : kUpFromLater); }
+  bool operator==(const ChromaAxis &) const = default;
 
   bool in_halved, out_halved, in_cosited, out_cosited;
   ChromaFilter filter;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include <optional>
+
 #include "clcore/video/format.hpp"
 
 namespace clcore {
@@ -26,6 +28,12 @@ struct Normalisation {
 
 enum class ChromaFilter { kLinear, kNearest };
 enum class AlphaMode { kKeep, kPremultiply, kUnpremultiply };
+
+// What a user can ask of each pixel, beyond the change of encoding.
+struct PixelSettings {
+  AlphaMode alpha_mode = AlphaMode::kKeep;
+  std::optional<Normalisation> normalisation = {};
+};
 
 // Whether the input's colours count by their alpha wherever they are averaged, so that a clear pixel's do not show.
 // Premultiplied ones already do, and an output that ignores alpha shows them all.

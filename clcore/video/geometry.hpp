@@ -12,6 +12,12 @@ struct Span {
   bool operator==(const Span &) const = default;
 };
 
+struct Size {
+  int width = 0, height = 0;
+
+  bool operator==(const Size &) const = default;
+};
+
 struct Rect {
   Span x, y;
 

@@ -11,6 +11,12 @@ namespace {
 
 using enum Model;
 
+using Floats = float;
+float at_most_one(float value) { return std::min(value, 1.0F); }
+#define INLINE
+#include "kernels/shared/srgb.h"
+#undef INLINE
+
 // The sRGB primaries and D65, to the digits that OpenCV uses. The rows' sums are the white point.
 constexpr Matrix3 kRgbToXyz{
     {{0.412453, 0.357580, 0.180423}, {0.212671, 0.715160, 0.072169}, {0.019334, 0.119193, 0.950227}}};
@@ -57,13 +63,13 @@ std::vector<Leg> legs_from_rgb(const Encoding &encoding, bool linear_light) {
     case kXyz: return {{Affine::linear(kRgbToXyz), false}};
     case kHsv: return {{"make_hsv", false, {}, true}};
     case kHls: return {{"make_hls", false, {}, true}};
-    case kLab:  // CIE 15. The lightness curve runs from 0 to 1, which leaves 116 of L*'s 100 in a* and b*.
+    case kLab:  // CIE 15. Our curve gives L* / 100, which is 1.16 f - 0.16, so a* and b* divide by 1.16.
       legs.push_back({Affine::linear(kRgbToXyz).then(Affine::diagonal(white).inverse()), true});
       legs.push_back({"bend_to_lightness", true});
       legs.push_back(
           {Affine::linear({{{0, 100, 0}, {500 / 1.16, -500 / 1.16, 0}, {0, 200 / 1.16, -200 / 1.16}}}), false});
       break;
-    case kLuv: {  // Y, and the numerators of u' and v' less white's, over X + 15 Y + 3 Z.
+    case kLuv: {  // Y, and the numerators of u' - u'(white) and v' - v'(white), whose denominator is X + 15 Y + 3 Z.
       const double sum = white[0] + 15 * white[1] + 3 * white[2], u = 4 * white[0] / sum, v = 9 * white[1] / sum;
       const Affine numerators = Affine::linear({{{0, 1, 0}, {4 - u, -15 * u, -3 * u}, {-v, 9 - 15 * v, -3 * v}}});
       legs.push_back({Affine::linear(kRgbToXyz).then(numerators), false});
@@ -95,7 +101,9 @@ class Builder {
   void clamp(double chroma_low = 0) {
     steps_.emplace_back(ClampStep{{0, chroma_low, chroma_low, 0}, {1, chroma_low + 1, chroma_low + 1, 1}});
   }
-  void call(const std::string &function) { steps_.emplace_back(CallStep{function}); }
+  void call(const std::string &function, std::vector<CallStep::Parameter> parameters = {}) {
+    steps_.emplace_back(CallStep{.function = function, .parameters = std::move(parameters)});
+  }
 
   void leave_rgb(const std::vector<Leg> &legs) {
     for (const Leg &leg : legs) take(leg, false, leg.equal_is_grey);
@@ -127,6 +135,15 @@ class Builder {
   bool equal_is_grey_;
 };
 
+void normalise(Builder &pixel, const Normalisation &normalisation) {
+  CallStep::Parameter mean{"mean"}, gain{"inverse_deviation"};
+  for (int c = 0; c < 3; c++) {
+    mean.value[c] = static_cast<float>(normalisation.mean[c]);
+    gain.value[c] = static_cast<float>(1 / normalisation.deviation[c]);
+  }
+  pixel.call("normalise", {mean, gain});
+}
+
 // RGB is limited on its way into or out of a colour space. Leaving out a clamp that changes nothing lets the affine
 // maps on either side of it fold.
 bool needs_limited_rgb(const Encoding &in, const Encoding &out, bool overshoots) {
@@ -134,7 +151,7 @@ bool needs_limited_rgb(const Encoding &in, const Encoding &out, bool overshoots)
     return rgb.format->model == kRgb && !rgb.format->is_float() && !rgb.limited_range;
   };
   if (in.format->is_colour_space()) return !fills_its_codes(out);
-  // Only in 8 bits is white times its gain exactly 1.
+  // Above 8 bits, white times its gain can be a rounding above 1, which a float or a hue would show.
   const bool white_is_safe = in.format->components[0].depth == 8 || !(out.format->is_float() || out.format->has_hue());
   return out.format->is_colour_space() && !(fills_its_codes(in) && white_is_safe && !overshoots);
 }
@@ -164,7 +181,8 @@ Affine values_to_codes(const Encoding &encoding) {
   return Affine::diagonal(gains, black);
 }
 
-Plan plan_conversion(const Encoding &in, const Encoding &out, AlphaMode alpha, bool overshoots) {
+Plan plan_conversion(const Encoding &in, const Encoding &out, const PixelSettings &settings, bool overshoots) {
+  const AlphaMode alpha = settings.alpha_mode;
   const Format &from = *in.format, &to = *out.format;
   Builder pixel(in);
 
@@ -190,6 +208,7 @@ Plan plan_conversion(const Encoding &in, const Encoding &out, AlphaMode alpha, b
   }
   if (to.model == kGrey) pixel.drop_chroma();
   if (stays_float && !from.is_float() && !from.is_colour_space()) pixel.clamp();
+  if (stays_float && settings.normalisation) normalise(pixel, *settings.normalisation);
   return std::move(pixel).finish(out);
 }
 
@@ -199,29 +218,31 @@ Plan with_table(Plan plan, const Encoding &in) {
   if (!call || call->function != "linearise" || in.format->model != kRgb ||
       !std::ranges::all_of(in.format->components, is_byte))
     return plan;
-  TableStep table;
-  for (int code = 0; code <= UINT8_MAX; code++) {
-    const double x = code / 255.0;  // IEC 61966-2-1
-    table.entries.push_back(static_cast<float>(x > 0.04045 ? std::pow((x + 0.055) / 1.055, 2.4) : x / 12.92));
-  }
+  TableStep table{"linear_light"};
+  for (int code = 0; code <= UINT8_MAX; code++)
+    table.entries.push_back(srgb_to_linear(static_cast<float>(code / 255.0)));
   plan.steps.erase(plan.steps.begin());
   plan.steps[0] = table;
   return plan;
 }
 
-AffineStep::Terms AffineStep::terms(int output) const {
+std::vector<AffineStep::Term> AffineStep::terms(int output) const {
   const Vector &gains = map.matrix[output];
   std::vector<Term> all;
   for (int c = 0; c < kComponents; c++)
     if (gains[c] != 0) all.push_back({c, gains[c]});
-  const bool by_differences = equal_is_grey && all.size() > 1;
   Term brightness{0, gains[0]};
-  if (by_differences)
+  if (equal_is_grey && all.size() > 1) {
+    // a R + b G + c B is (a + b + c) G + a (R - G) + c (B - G).
     brightness = {1, snapped(gains[0] + gains[1] + gains[2])};
-  else if (!all.empty() && (equal_is_grey || output == kAlpha))
+    for (Term &term : all) term.less_input = 1;
+  } else if (!all.empty() && (equal_is_grey || output == kAlpha)) {
     brightness = all[0];
+  }
+  brightness.is_brightness = true;
   std::erase_if(all, [&](const Term &term) { return term.input == brightness.input; });
-  return {map(black)[output], brightness, all, by_differences};
+  all.insert(all.begin(), brightness);
+  return all;
 }
 
 bool Plan::keeps_chroma_apart() const {

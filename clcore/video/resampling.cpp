@@ -28,6 +28,12 @@ double weight_at(ScaleMethod method, double offset, double step) {
   return 0;
 }
 
+// How far, in input samples, a method reads to each side when an output sample spans `step` of them.
+double resampling_reach(ScaleMethod method, double step) {
+  if (method == ScaleMethod::kNearest || method == ScaleMethod::kBilinearFast) return 1;
+  return std::max(step, 1.0) * (method == ScaleMethod::kLanczos ? 3 : method == ScaleMethod::kBicubic ? 2 : 1);
+}
+
 Taps taps_at(ScaleMethod method, double site, double step, Span samples) {
   const double reach = resampling_reach(method, step);
   const int begin = static_cast<int>(std::floor(site - reach)), end = static_cast<int>(std::ceil(site + reach)) + 1;
@@ -47,6 +53,14 @@ Taps taps_at(ScaleMethod method, double site, double step, Span samples) {
 
 }  // namespace
 
+Grid Grid::of(int pixels, int subsampling, bool cosited, std::optional<int> parity) {
+  const int pixel_spacing = parity ? 2 : 1, first_pixel = parity.value_or(0);
+  // A field's samples lie where the same rows of a progressive frame do.
+  const double lean = subsampling > 1 && !cosited ? 0.5 : 0;
+  return {ceil_div(pixels, subsampling), subsampling * pixel_spacing, pixel_spacing, first_pixel,
+          first_pixel * subsampling + 0.5 + lean};
+}
+
 Span Grid::covering(Span pixels) const {
   const int first = std::clamp(floor_div(pixels.start - first_pixel + pixel_spacing - 1, spacing), 0, count - 1);
   const int last = std::clamp(floor_div(pixels.end() - 1 - first_pixel, spacing), first, count - 1);
@@ -56,11 +70,6 @@ Span Grid::covering(Span pixels) const {
 bool Grid::lies_in(int sample, Span pixels) const {
   const int pixel = first_pixel + sample * spacing;
   return pixel >= pixels.start && pixel < pixels.end();
-}
-
-double resampling_reach(ScaleMethod method, double step) {
-  if (method == ScaleMethod::kNearest || method == ScaleMethod::kBilinearFast) return 1;
-  return std::max(step, 1.0) * (method == ScaleMethod::kLanczos ? 3 : method == ScaleMethod::kBicubic ? 2 : 1);
 }
 
 std::vector<Taps> resampling_taps(ScaleMethod method, const Grid &from, Span crop, const Grid &to, Span picture) {

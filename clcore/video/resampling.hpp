@@ -2,6 +2,7 @@
 // The weights of a change of size, along one axis.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "clcore/video/geometry.hpp"
@@ -12,11 +13,14 @@ enum class ScaleMethod { kNearest, kBilinear, kBicubic, kLanczos, kArea, kBiline
 
 // Where a component's samples lie among a frame's pixels. Pixel i has its centre at i + 0.5.
 struct Grid {
+  // Along an axis of a picture that has `pixels`. With a `parity`, the picture is that field of a frame.
+  static Grid of(int pixels, int subsampling, bool cosited, std::optional<int> parity = {});
+
   int count;
-  int spacing;
+  int spacing;        // From one sample to the next, in the frame's pixels
   int pixel_spacing;  // 2 in a field, which has every other row
   int first_pixel;    // The first that sample 0 stands for
-  double first_site;
+  double first_site;  // Where sample 0 lies
 
   // The samples that stand for any of `pixels`. Never empty.
   [[nodiscard]] Span covering(Span pixels) const;
@@ -31,8 +35,5 @@ struct Taps {
 
 // The taps of each sample of `to`, when the pixels `crop` of one frame become the pixels `picture` of another.
 std::vector<Taps> resampling_taps(ScaleMethod method, const Grid &from, Span crop, const Grid &to, Span picture);
-
-// How far, in input samples, a method reads to each side when an output sample spans `step` of them.
-double resampling_reach(ScaleMethod method, double step);
 
 }  // namespace clcore

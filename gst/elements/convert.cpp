@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // clcvtcolor, and clconvertscale, which adds a change of size.
+#include "clcore/operations/convert.hpp"
+
 #include "clcore/operations/scale.hpp"
-#include "gst/element_kind.hpp"
-#include "gst/sizing.hpp"
+#include "gst/caps/sizing.hpp"
+#include "gst/elements/list.hpp"
 
 namespace gstcl {
 namespace {
@@ -10,6 +12,36 @@ namespace {
 using clcore::AlphaMode;
 using clcore::ChromaFilter;
 using clcore::ScaleMethod;
+
+// The format and the colour tags may change.
+struct ConvertRules : CapsRules {
+  [[nodiscard]] bool offers_same_caps_first() const override { return false; }
+
+  bool loosen(GstStructure *structure, GstPadDirection) const override {
+    allow_any_encoding(structure);
+    return true;
+  }
+
+  [[nodiscard]] const char *objection(const VideoCaps &in, const VideoCaps &out) const override {
+    return conversion_objection(in, out);
+  }
+};
+
+// So may the size and the pixel aspect ratio.
+struct ScaleRules : ConvertRules {
+  bool loosen(GstStructure *structure, GstPadDirection direction) const override {
+    allow_any_size(structure);
+    gst_structure_remove_field(structure, "pixel-aspect-ratio");
+    return ConvertRules::loosen(structure, direction);
+  }
+
+  void fixate(const VideoCaps &in, const clcore::Format &out, GstStructure *offer) const override {
+    fixate_size(in, offer, out.is_array);
+  }
+};
+
+const ConvertRules kConvertRules;
+const ScaleRules kScaleRules;
 
 std::vector<GParamSpec *> convert_properties() {
   return {
@@ -22,32 +54,41 @@ std::vector<GParamSpec *> convert_properties() {
                        {AlphaMode::kUnpremultiply, "unpremultiply", "Divide the colours by alpha"}})};
 }
 
-clcore::ConvertSettings convert_settings(const Job &job) {
-  return {.chroma_filter = job.properties.choice<ChromaFilter>("chroma-filter"),
-          .alpha_mode = job.properties.choice<AlphaMode>("alpha-mode"),
-          .may_be_interlaced = job.in->interlacing != GST_VIDEO_INTERLACE_MODE_PROGRESSIVE};
-}
-
+ChromaFilter chroma_filter(const Job &job) { return job.properties.choice<ChromaFilter>("chroma-filter"); }
+AlphaMode alpha_mode(const Job &job) { return job.properties.choice<AlphaMode>("alpha-mode"); }
 clcore::Rect whole_output(const Job &job) { return {{0, job.out->width}, {0, job.out->height}}; }
 
-// A plain conversion where no pixel moves, since that is quicker.
-std::unique_ptr<clcore::Operation> convert_or_scale(const std::shared_ptr<clcore::Context> &context, const Job &job,
-                                                    const clcore::ScaleSettings &settings) {
-  const clcore::Rect whole_input{{0, job.stored_width}, {0, job.stored_height}};
-  if (settings.crop == whole_input && settings.picture == whole_input && whole_output(job) == whole_input)
-    return clcore::make_convert(context, job.in->encoding, job.out->encoding, settings.convert);
-  return clcore::make_scale(context, job.in->encoding, job.out->encoding, settings);
+clcore::Scale::Geometry geometry(const Job &job, clcore::Rect picture, ScaleMethod method) {
+  return {job.stored, {job.out->width, job.out->height}, {job.crop, picture}, method};
 }
 
-std::unique_ptr<clcore::Operation> make_convert(const std::shared_ptr<clcore::Context> &context, const Job &job) {
-  const clcore::ConvertSettings convert = convert_settings(job);
+// A plain conversion where no pixel moves, since that is quicker.
+clcore::Operation &convert_or_scale(clcore::OperationCache &operations, const Job &job,
+                                    const clcore::Scale::Settings &settings) {
+  const auto &[crop, picture] = settings.geometry.placement;
+  if (job.stored != settings.geometry.out || crop != whole_output(job) || picture != crop)
+    return operations.get<clcore::Scale>(settings);
+  return operations.get<clcore::Convert>(
+      {.in = settings.in,
+       .out = settings.out,
+       .pixels = settings.pixels,
+       .chroma_filter = chroma_filter(job),
+       .may_be_interlaced = job.in->interlacing != GST_VIDEO_INTERLACE_MODE_PROGRESSIVE});
+}
+
+clcore::Operation &convert_operation(clcore::OperationCache &operations, const Job &job) {
+  // This serves a crop that starts between chroma samples.
   const ScaleMethod method =
-      convert.chroma_filter == ChromaFilter::kNearest ? ScaleMethod::kNearest : ScaleMethod::kBilinear;
-  return convert_or_scale(context, job, {convert, method, job.crop, whole_output(job)});
+      chroma_filter(job) == ChromaFilter::kNearest ? ScaleMethod::kNearest : ScaleMethod::kBilinear;
+  return convert_or_scale(operations, job,
+                          {.in = job.in->encoding,
+                           .out = job.out->encoding,
+                           .geometry = geometry(job, whole_output(job), method),
+                           .pixels = {.alpha_mode = alpha_mode(job)}});
 }
 
 bool convert_is_idle(const Job &job) {
-  return !job.in->format().has(clcore::kAlpha) || convert_settings(job).alpha_mode == AlphaMode::kKeep;
+  return !job.in->format().has(clcore::kAlpha) || alpha_mode(job) == AlphaMode::kKeep;
 }
 
 std::vector<GParamSpec *> scale_properties() {
@@ -99,12 +140,13 @@ bool scale_is_idle(const Job &job) {
   return convert_is_idle(job) && moves_nothing(job) && !normalises;
 }
 
-std::unique_ptr<clcore::Operation> make_scale(const std::shared_ptr<clcore::Context> &context, const Job &job) {
-  clcore::ConvertSettings convert = convert_settings(job);
-  convert.normalisation = normalisation(job);
-  return convert_or_scale(context, job,
-                          {convert, job.properties.choice<ScaleMethod>("method"), job.crop, picture(job),
-                           g_value_get_uint(job.properties.get("border-color"))});
+clcore::Operation &scale_operation(clcore::OperationCache &operations, const Job &job) {
+  return convert_or_scale(operations, job,
+                          {.in = job.in->encoding,
+                           .out = job.out->encoding,
+                           .geometry = geometry(job, picture(job), job.properties.choice<ScaleMethod>("method")),
+                           .pixels = {.alpha_mode = alpha_mode(job), .normalisation = normalisation(job)},
+                           .border_argb = g_value_get_uint(job.properties.get("border-color"))});
 }
 
 }  // namespace
@@ -116,10 +158,10 @@ const ElementKind kCvtColor{
     .classification = "Filter/Converter/Video/Colorspace",
     .description =
         "Converts between YUV, RGB, grey, float arrays and OpenCV's colour spaces in one pass, on a GPU or the CPU",
-    .freedom = Freedom::kColour,
+    .rules = kConvertRules,
     .properties = convert_properties,
+    .operation = convert_operation,
     .is_idle = convert_is_idle,
-    .make_operation = make_convert,
     .follows_crop = true};
 
 const ElementKind kConvertScale{
@@ -128,12 +170,12 @@ const ElementKind kConvertScale{
     .long_name = "OpenCL colour converter and scaler",
     .classification = "Filter/Converter/Video/Scaler/Colorspace",
     .description = "Crops, resizes, letterboxes, converts and normalises video in one pass, on a GPU or the CPU",
-    .freedom = Freedom::kColourAndSize,
+    .rules = kScaleRules,
     .properties = scale_properties,
+    .operation = scale_operation,
     .is_idle = scale_is_idle,
-    .make_operation = make_scale,
     .follows_crop = true,
-    .unused_property = unused_normalisation,
-    .picture = picture};
+    .picture = picture,
+    .unused_property = unused_normalisation};
 
 }  // namespace gstcl

@@ -1,20 +1,25 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "clcore/operations/median.hpp"
+#include "clcore/operations/median/median.hpp"
 
-#include "gst/element_kind.hpp"
+#include "gst/elements/list.hpp"
 
 namespace gstcl {
 namespace {
 
 std::vector<GParamSpec *> properties() {
-  const clcore::MedianSettings defaults;
+  const clcore::Median::Settings defaults;
   return {g_param_spec_int("radius", "Radius", "1 is a window of 3x3 and 7 one of 15x15; 0 passes frames through", 0,
-                           clcore::kMostMedianRadius, defaults.radius, kLiveProperty),
+                           clcore::Median::kMostRadius, defaults.radius, kLiveProperty),
           g_param_spec_boolean("luma-only", "Luma only", "Copy the chroma of YUV", defaults.luma_only, kLiveProperty)};
 }
 
-clcore::MedianSettings settings(const Job &job) {
-  return {g_value_get_int(job.properties.get("radius")), g_value_get_boolean(job.properties.get("luma-only")) != FALSE};
+clcore::Median::Settings settings(const Job &job) {
+  return {&job.in->format(), g_value_get_int(job.properties.get("radius")),
+          g_value_get_boolean(job.properties.get("luma-only")) != FALSE};
+}
+
+clcore::Operation &operation(clcore::OperationCache &operations, const Job &job) {
+  return operations.get<clcore::Median>(settings(job));
 }
 
 }  // namespace
@@ -25,10 +30,8 @@ const ElementKind kMedian{
     .long_name = "OpenCL median filter",
     .classification = "Filter/Effect/Video",
     .description = "Removes noise with the exact median of each component, in any format, on a GPU or the CPU",
-    .freedom = Freedom::kNone,
     .properties = properties,
-    .is_idle = [](const Job &job) { return settings(job).radius == 0; },
-    .make_operation = [](const std::shared_ptr<clcore::Context> &context,
-                         const Job &job) { return clcore::make_median(context, job.in->format(), settings(job)); }};
+    .operation = operation,
+    .is_idle = [](const Job &job) { return settings(job).radius == 0; }};
 
 }  // namespace gstcl

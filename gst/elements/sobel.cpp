@@ -1,15 +1,49 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "clcore/operations/sobel.hpp"
+#include "clcore/operations/sobel/sobel.hpp"
 
-#include "gst/element_kind.hpp"
+#include <algorithm>
+
+#include "clcore/operations/sobel/canny.hpp"
+#include "gst/elements/list.hpp"
 
 namespace gstcl {
 namespace {
 
+using clcore::Format;
 using clcore::SobelBorder;
 using clcore::SobelMode;
 using clcore::SobelNorm;
 using clcore::SobelOperator;
+
+// The greys that the element can make of any input.
+bool is_edge_grey(const Format &format) {
+  return format.model == clcore::Model::kGrey && format.coding != clcore::Coding::kBigEndian;
+}
+
+bool allows_edge_grey(const GstStructure *structure) {
+  return !gst_structure_has_field(structure, "format") ||
+         std::ranges::any_of(strings_in(structure, "format"), [](const auto &name) {
+           const Format *const format = clcore::find_format(name);
+           return format && is_edge_grey(*format);
+         });
+}
+
+// The format stays, or becomes grey.
+const struct : CapsRules {
+  [[nodiscard]] bool takes(const Format &format) const override { return !format.is_colour_space(); }
+
+  bool loosen(GstStructure *structure, GstPadDirection direction) const override {
+    if (direction == GST_PAD_SRC && !allows_edge_grey(structure)) return false;
+    allow_any_encoding(structure);
+    if (direction == GST_PAD_SINK) allow_formats(structure, is_edge_grey);
+    return true;
+  }
+
+  // Edges are not light, so the grey may have any colour tags.
+  [[nodiscard]] const char *objection(const VideoCaps &in, const VideoCaps &out) const override {
+    return &in.format() == &out.format() ? conversion_objection(in, out) : interlacing_objection(in, out);
+  }
+} kRules;
 
 std::vector<GParamSpec *> properties() {
   constexpr double kMostThreshold = 100000, kMostScale = 1000;
@@ -40,15 +74,19 @@ std::vector<GParamSpec *> properties() {
                           defaults.scale, kLiveProperty)};
 }
 
-clcore::SobelSettings settings(const Job &job) {
+clcore::Operation &operation(clcore::OperationCache &operations, const Job &job) {
   const Properties &values = job.properties;
-  return {values.choice<SobelMode>("mode"),
-          values.choice<SobelOperator>("operator"),
-          values.choice<SobelNorm>("norm"),
-          values.choice<SobelBorder>("border"),
-          g_value_get_double(values.get("low-threshold")),
-          g_value_get_double(values.get("high-threshold")),
-          g_value_get_double(values.get("scale"))};
+  const clcore::SobelSettings settings{.recipe = {.in = job.in->encoding,
+                                                  .out = job.out->encoding,
+                                                  .mode = values.choice<SobelMode>("mode"),
+                                                  .weights = values.choice<SobelOperator>("operator"),
+                                                  .norm = values.choice<SobelNorm>("norm"),
+                                                  .border = values.choice<SobelBorder>("border")},
+                                       .low_threshold = g_value_get_double(values.get("low-threshold")),
+                                       .high_threshold = g_value_get_double(values.get("high-threshold")),
+                                       .scale = g_value_get_double(values.get("scale"))};
+  if (settings.recipe.mode == SobelMode::kCanny) return operations.get<clcore::Canny>(settings);
+  return operations.get<clcore::Sobel>(settings);
 }
 
 }  // namespace
@@ -56,17 +94,11 @@ clcore::SobelSettings settings(const Job &job) {
 const ElementKind kSobel{
     .name = "clsobel",
     .type_name = "GstClSobel",
-    .long_name = "OpenCL edge detector",
+    .long_name = "OpenCL Sobel and Canny edge detector",
     .classification = "Filter/Effect/Video",
     .description = "Finds gradients, thresholded edges or Canny's edges in YUV, RGB or grey video, on a GPU or the CPU",
-    .freedom = Freedom::kToGrey,
+    .rules = kRules,
     .properties = properties,
-    .is_idle = [](const Job &) { return false; },
-    .make_operation =
-        [](const std::shared_ptr<clcore::Context> &context, const Job &job) {
-          return clcore::make_sobel(context, job.in->encoding, job.out->encoding, settings(job));
-        },
-    .retune = [](clcore::Operation &operation,
-                 const Job &job) { return clcore::retune_sobel(operation, settings(job)); }};
+    .operation = operation};
 
 }  // namespace gstcl

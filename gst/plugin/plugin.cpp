@@ -3,4 +3,4 @@
 #include <gst/clvideo/clvideo.h>
 
 GST_PLUGIN_DEFINE(GST_VERSION_MAJOR, GST_VERSION_MINOR, clvideo, "Colour conversion, scaling and filters with OpenCL",
-                  gst_cl_register_elements, VERSION, "LGPL", PACKAGE, "Unknown package origin")
+                  gst_cl_register_elements, VERSION, "LGPL", PACKAGE_NAME, PACKAGE_ORIGIN)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "clcore/video/median_network.hpp"
+#include "clcore/operations/median/network.hpp"
 
 #include <gtest/gtest.h>
 

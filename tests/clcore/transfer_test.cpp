@@ -5,15 +5,15 @@
 #include <algorithm>
 #include <random>
 
-#include "clcore/bands.hpp"
-#include "clcore/device/parallel_copy.hpp"
+#include "clcore/run/bands.hpp"
+#include "clcore/run/parallel_copy.hpp"
 
 namespace {
 
 using namespace clcore;
 
 struct ReadsThreeRowsAhead : Operation {
-  void enqueue(Batch &, const Frame &, const Frame &, Rows) override {}
+  void enqueue(Batch &, const Frames &, Rows) override {}
   [[nodiscard]] std::optional<int> rows_read(const Frame &, int out_rows) const override { return out_rows + 3; }
   [[nodiscard]] std::string describe() const override { return {}; }
 };
@@ -22,8 +22,8 @@ struct ReadsThreeRowsAhead : Operation {
 struct Tally {
   explicit Tally(const Frame &frame) : frame(frame), counts(frame.planes[0].memory->size()) {}
 
-  void add(const std::vector<Transfer> &transfers) {
-    for (const Transfer &transfer : transfers)
+  void add(const std::vector<MemoryPart> &transfers) {
+    for (const MemoryPart &transfer : transfers)
       for (size_t at = transfer.range.begin; at < transfer.range.end; at++) counts[at]++;
   }
 
@@ -51,11 +51,11 @@ TEST(Bands, TransferEachByteOnceAndInTime) {
     const Frame in = any_frame(), out = any_frame();
     Tally uploaded(in), downloaded(out);
     int done = 0;
-    for (const Band &band : cut_into_bands(ReadsThreeRowsAhead(), in, out, up_to(6))) {
+    for (const Band &band : cut_into_bands(ReadsThreeRowsAhead(), {in, out}, even_band_ends(height, up_to(6)))) {
       ASSERT_EQ(band.rows.begin, done);
       done = band.rows.end;
-      uploaded.add(band.uploads);
-      downloaded.add(band.downloads);
+      uploaded.add(band.inputs);
+      downloaded.add(band.outputs);
       for (size_t p = 0; p < in.planes.size(); p++) ASSERT_EQ(uploaded.at_end_of(p, std::min(done + 3, height) - 1), 1);
       for (size_t p = 0; p < out.planes.size() && done < height; p++) ASSERT_EQ(downloaded.at_end_of(p, done), 0);
     }

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "clcore/compose/plane_access.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace clcore {
+
+PlaneAccess::PlaneAccess(Body &body, FrameParameter frame, int p, Origin origin, Edges edges)
+    : plane(body.source.format_of(frame).planes[p]),
+      block_bytes(plane.row_bytes(origin.step * origin.x_pixels)),
+      body_(body),
+      name_(cat("args.", frame.name, ".plane[", p, "]")),
+      origin_(origin),
+      edges_(edges),
+      aligned_bytes_(std::gcd(block_bytes, body.source.schedule.alignment)) {
+  int &alignment = body.source.signature.frame(frame).alignment[p];
+  alignment = std::max(alignment, aligned_bytes_);
+}
+
+PlaneAccess::Pieces PlaneAccess::pieces(int bits_between_samples) const {
+  const Source &source = body_.source;
+  if (source.schedule.simd) {
+    // One instruction widens or narrows a whole vector of bytes or shorts. Any other spacing takes whole lanes.
+    const bool is_whole_units = bits_between_samples == 8 || bits_between_samples == 16;
+    return {is_whole_units ? bits_between_samples / 8 : source.lane_bytes, source.lanes};
+  }
+  const int unit_bytes = std::min(aligned_bytes_, 4);
+  return {unit_bytes, aligned_bytes_ / unit_bytes};
+}
+
+std::string PlaneAccess::address(int row, int byte) const {
+  std::string y = cat(origin_.y_in_pixels && plane.row_pixels > 1 ? "(y >> 1)" : "y", " + ", row);
+  if (edges_ == Edges::kMirror) y = call("mirrored_row", name_, y, "unchecked");
+  // The casts tell the compiler that x is not negative, which makes the division a shift.
+  return cat(name_, ", ", y, ", (long)((ulong)(uint)x / ", origin_.step, " * ", block_bytes, ") + ", byte,
+             ", unchecked");
+}
+
+void PlaneAccess::prefetch(int row) const {
+  constexpr int kCacheLine = 64;
+  for (int byte = 0; body_.source.schedule.clang_vectors && byte < block_bytes; byte += kCacheLine)
+    body_.run(call("prefetch_next_row", address(row, byte)));
+}
+
+}  // namespace clcore

@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "clcore/compose/plane_access.hpp"
+
+namespace clcore {
+
+// Generates the loads that take an input frame's samples into vectors, for any row of the format table.
+// Lanes from beyond a row's ends have no meaning; Window gives them one.
+class Reader {
+ public:
+  Reader(Body &body, FrameParameter frame, Edges edges = Edges::kRepeat)
+      : Reader(body, frame, Origin{body.source.step}, edges) {}
+  Reader(Body &body, FrameParameter frame, Origin origin, Edges edges = Edges::kRepeat)
+      : format(body.source.format_of(frame)), body_(body), frame_(frame), origin_(origin), edges_(edges) {}
+
+  // A variable of `Codes` that holds `count` samples from `first`, in row `row`. Both count from the block's origin, on
+  // the component's own grid. With `every` at 2, it skips every other sample.
+  std::string codes(int component, int row, int first, int count, int every = 1);
+
+  const Format &format;
+
+ private:
+  Body &body_;
+  FrameParameter frame_;
+  Origin origin_;
+  Edges edges_;
+};
+
+}  // namespace clcore

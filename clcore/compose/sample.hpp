@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include <array>
+#include <limits>
+#include <string>
+
+#include "clcore/video/format.hpp"
+
+namespace clcore {
+
+// One component of a vector of pixels, with what is known of it when compiling.
+struct Sample {
+  static Sample constant(double value);
+
+  [[nodiscard]] bool is_constant() const { return low == high; }
+  // Other numbers with the same bounds and the same scale.
+  [[nodiscard]] Sample holding(std::string other) const {
+    return {std::move(other), low, high, "", fraction_bits, is_exact};
+  }
+
+  std::string numbers;  // An expression of the type `Numbers`
+  // Bounds on them, which let a clamp be left out.
+  double low = -std::numeric_limits<double>::infinity(), high = std::numeric_limits<double>::infinity();
+  std::string codes = {};  // The same as `Codes`, as long as they are just what was read
+  // These two matter only in fixed point.
+  int fraction_bits = 0;
+  bool is_exact = true;  // No product has lost bits
+};
+
+using Pixel = std::array<Sample, kComponents>;
+
+// The names of a Pixel's fields in kernels/primitives/floats.cl.
+inline constexpr std::array kPixelFields{"a", "b", "c", "alpha"};
+
+}  // namespace clcore

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "clcore/compose/schedule.hpp"
+
+#include <algorithm>
+
+namespace clcore {
+namespace {
+
+void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
+  // OpenCL's longest vector. Where it takes several registers, their independent work hides the latency of each.
+  constexpr int kLanes = 16;
+  schedule.alignment = schedule.group_width = schedule.group_height = 1;
+  schedule.convert = schedule.convert_to_deep_pixels = schedule.convert_large_pixels = schedule.separable = {kLanes, 1};
+  schedule.window = schedule.window_in_colour = {kLanes, 6};
+  schedule.thinning = {kLanes, 4};
+  schedule.vectors_at_once = 4;
+  schedule.slice_lanes = kLanes;
+  // A network keeps dozens of vectors alive, so each must be a single register.
+  const int bytes = hardware.has_clang_vectors ? hardware.vector_bytes : kLanes;
+  schedule.median = {{{{bytes, 4}}, {{bytes, 4}}, {{bytes, 2}}}};
+  if (hardware.has_clang_vectors && hardware.vector_registers >= 32) schedule.fixed_point_vectors = 2;
+}
+
+void schedule_for_gpu(const Hardware &hardware, Schedule &schedule) {
+  constexpr int kGroupSize = 128;
+  schedule.alignment = 16;
+  schedule.group_width = std::min(hardware.sub_group_size, kGroupSize);
+  schedule.group_height = kGroupSize / schedule.group_width;
+  schedule.convert = {4, 2};
+  schedule.convert_to_deep_pixels = {2, 2};
+  schedule.convert_large_pixels = {2, 1};
+  schedule.window = {8, 8};
+  schedule.window_in_colour = {8, 4};
+  schedule.thinning = {8, 2};
+  schedule.separable = {4, 1};
+  schedule.vectors_at_once = 1;
+  // More than 32 KiB would leave room for too few groups at a time. The compiler may take an eighth for itself.
+  schedule.local_line_floats =
+      static_cast<int>(std::min<size_t>(hardware.local_memory_bytes, 32 << 10) * 7 / 8 / sizeof(float));
+  schedule.median = {{{{8, 8}}, {{2, 8}, 12}, {{}, 32}}};
+  if (hardware.adds_faster_than_it_compares) schedule.added_comparators_percent = 60;
+  schedule.slice_lanes = 1;
+}
+
+}  // namespace
+
+Schedule::Schedule(const Hardware &hardware)
+    : simd(hardware.is_simd()),
+      clang_vectors(hardware.has_clang_vectors),
+      native_math(hardware.has_precise_native_math) {
+  (simd ? schedule_for_cpu : schedule_for_gpu)(hardware, *this);
+}
+
+}  // namespace clcore

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "clcore/operations/sobel/canny.hpp"
+
+#include "clcore/compose/fixed_point.hpp"
+#include "clcore/compose/vectors.hpp"
+#include "clcore/operations/sobel/gradients.hpp"
+#include "kernels/embedded.hpp"
+
+namespace clcore {
+
+CLCORE_OPENCL_TYPE(TileMarks, "TileMarks");
+CLCORE_OPENCL_TYPE(TileVerdict, "TileVerdict");
+CLCORE_OPENCL_TYPE(TileNodes, "TileNodes");
+
+namespace {
+
+using namespace sobel;
+
+constexpr Scratch<TileMarks> kMarks{"marks"};
+constexpr Scratch<TileVerdict> kVerdicts{"verdicts"};
+constexpr Scratch<TileNodes> kNodes{"nodes"};
+constexpr Parameter<int> kTilesAcross{"tiles_across"};
+
+// A block must be whole tiles, and in v210 it is whole groups of six pixels.
+int tile_width(const Recipe &recipe) {
+  return recipe.in.format->group_pixels() % 3 == 0 || recipe.out.format->group_pixels() % 3 == 0 ? 6 : 8;
+}
+
+// One of the three passes, whose block() is what `compose_block` makes.
+Program compose_pass(const Schedule &schedule, Tile tile, Lanes lanes, const Recipe &recipe,
+                     void (*compose_block)(Body &, const Recipe &)) {
+  Source source = begin_source(schedule, tile, lanes, recipe);
+  source.append_types(kernels::shared_canny_tile);
+  source.use(kMarks);
+  source.use(kVerdicts);
+  source.use(kNodes);
+  source.use(kTilesAcross);
+  source.use(kLowThreshold);
+  source.use(kHighThreshold);
+  source.define("TILE_WIDTH", tile_width(recipe));
+  source.append(kernels::canny);
+  Body body(source);
+  compose_block(body, recipe);
+  body.finish();
+  return std::move(source).finish_blocks();
+}
+
+void compose_thinning(Body &body, const Recipe &recipe) {
+  Gradients gradients(body, recipe);
+  std::vector<std::string> weak, strong;
+  for (int row = 0; row < body.source.rows; row++) {
+    // The strongest channel gives the direction.
+    std::string gx = gradients.gx(0, row), gy = gradients.gy(0, row), best = gradients.norm(0, row);
+    for (int channel = 1; channel < channels(recipe); channel++) {
+      const std::string stronger = body.let("Ints", cat(gradients.norm(channel, row), " > ", best));
+      gx = body.let("Numbers", cat(stronger, " ? ", gradients.gx(channel, row), " : ", gx));
+      gy = body.let("Numbers", cat(stronger, " ? ", gradients.gy(channel, row), " : ", gy));
+      best = body.let("Numbers", cat(stronger, " ? ", gradients.norm(channel, row), " : ", best));
+    }
+    // Beyond the frame, the strength is 0.
+    std::vector<std::string> strengths;
+    for (int line = row - 1; line <= row + 1; line++) {
+      for (int shift = -1; shift <= 1; shift++) {
+        std::string strength = gradients.strength(line, shift);
+        if (shift != 0)
+          strength = where_in_row(body, "Numbers", run_of(shift, body.source.step), 1, strength, "(Numbers)0");
+        strengths.push_back(where_in_frame(body, line, strength, "(Numbers)0"));
+      }
+    }
+    const std::string bits =
+        body.let("uint2", cat("thin(args, x, y + ", row, ", unchecked, ", gx, ", ", gy, ", ", join(strengths), ")"));
+    weak.push_back(bits + ".s0");
+    strong.push_back(bits + ".s1");
+  }
+  body.run(cat("mark(args, x, y, (BlockBits)(", join(weak), "), (BlockBits)(", join(strong), "))"));
+}
+
+void compose_joined_edges(Body &body, const Recipe &recipe) {
+  write_result(body, recipe, [&](int, int row) {
+    std::vector<std::string> bytes;
+    for (int at = 0; at < body.source.step; at += tile_width(recipe))
+      bytes.push_back(cat("(uint)(uchar)(", body.let("ulong", cat("edges_of(args, x + ", at, ", y)")), " >> ", 8 * row,
+                          ") << ", at));
+    return Sample{body.let("Numbers", cat("white_where(", join(bytes, " | "), ")")), 0, 1};
+  });
+}
+
+Program thinning(const Schedule &schedule, const Recipe &recipe) {
+  const bool fits_16_bits = recipe.norm == SobelNorm::kL1 && fixed_point::can_read(*recipe.in.format, 8);
+  return compose_pass(schedule, schedule.thinning,
+                      fits_16_bits ? Lanes::fixed_point_if_faster(schedule) : Lanes::floats(), recipe,
+                      compose_thinning);
+}
+
+Program joining(const Schedule &schedule, const Recipe &recipe) {
+  return compose_pass(schedule, {8, schedule.simd ? kTileRows : 2}, Lanes::floats(), recipe,
+                      [](Body &body, const Recipe &) { body.run("join_tile(args, x, y)"); });
+}
+
+Program writing(const Schedule &schedule, const Recipe &recipe) {
+  return compose_pass(schedule, {schedule.thinning.lanes, kTileRows}, Lanes::floats(), recipe, compose_joined_edges);
+}
+
+}  // namespace
+
+Canny::Canny(const std::shared_ptr<Context> &context, const Settings &settings)
+    : context_(context),
+      recipe_(settings.recipe),
+      thin_(*context, thinning(schedule_of(*context), recipe_)),
+      join_(*context, joining(schedule_of(*context), recipe_)),
+      write_(*context, writing(schedule_of(*context), recipe_)) {
+  adopt(settings);
+}
+
+bool Canny::adopt(const Settings &settings) {
+  if (settings.recipe != recipe_) return false;
+  set_levels(arguments_, settings);
+  return true;
+}
+
+void Canny::enqueue(Batch &batch, const Frames &frames, Rows rows) {
+  constexpr int kSpareTiles = 8;  // In each row: for the border, and for the rest of the last block
+  const Frame &out = frames.out;
+  const int across = out.width / tile_width(recipe_) + kSpareTiles;
+  const size_t count = static_cast<size_t>(across) * (ceil_div(out.height, kTileRows) + 2);
+  Tiles &tiles = tiles_[out];
+  // The tiles outside the frame must be empty, and no kernel writes them, so each size needs new ones.
+  if (tiles.width != out.width || tiles.height != out.height)
+    tiles = {out.width, out.height, make_scratch<TileMarks>(*context_, batch, count),
+             make_scratch<TileVerdict>(*context_, batch, count), make_scratch<TileNodes>(*context_, batch, count)};
+  arguments_.set(kMarks, tiles.marks);
+  arguments_.set(kVerdicts, tiles.verdicts);
+  arguments_.set(kNodes, tiles.nodes);
+  arguments_.set(kTilesAcross, across);
+  thin_.launch(batch, frames, rows, arguments_);
+  join_.launch(batch, frames, {0, round_up(rows.end, kTileRows)}, arguments_);
+  write_.launch(batch, frames, rows, arguments_);
+}
+
+}  // namespace clcore

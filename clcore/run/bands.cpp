@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "clcore/run/bands.hpp"
+
+#include <algorithm>
+
+namespace clcore {
+namespace {
+
+constexpr int kRowMultiple = 16;
+
+// Hands out the bytes of a frame's memories from the top row down. A plane's share of a memory ends where the next
+// plane starts, so padding is handed out too.
+class Cursor {
+ public:
+  explicit Cursor(const Frame &frame) : frame_(frame) {
+    for (size_t p = 0; p < frame.planes.size(); p++) {
+      const PlaneView &view = frame.planes[p];
+      ByteRange share{0, view.memory->size()};
+      for (size_t q = 0; q < frame.planes.size(); q++) {
+        const PlaneView &other = frame.planes[q];
+        if (other.memory != view.memory || q == p) continue;
+        if (std::pair(other.offset, q) < std::pair(view.offset, p))
+          share.begin = view.offset;
+        else
+          share.end = std::min<size_t>(share.end, other.offset);
+      }
+      const int64_t end =
+          view.offset + int64_t{view.stride} * (view.rows - 1) + frame.format->planes[p].row_bytes(frame.width);
+      in_row_order_ = in_row_order_ && view.stride > 0 && end <= static_cast<int64_t>(share.end);
+      shares_.push_back(share);
+    }
+  }
+
+  [[nodiscard]] bool in_row_order() const { return in_row_order_; }
+
+  // The bytes of the first `rows` rows that have not been handed out yet.
+  std::vector<MemoryPart> advance(int rows) {
+    std::vector<MemoryPart> parts;
+    for (size_t p = 0; p < shares_.size(); p++) {
+      const PlaneView &view = frame_.planes[p];
+      ByteRange &share = shares_[p];
+      const size_t row_end = view.offset + int64_t{view.stride} * frame_.format->planes[p].rows(rows);
+      const size_t end = rows >= frame_.height ? share.end : std::clamp(row_end, share.begin, share.end);
+      if (end == share.begin) continue;
+      if (!parts.empty() && parts.back().memory == view.memory.get() && parts.back().range.end == share.begin)
+        parts.back().range.end = end;
+      else
+        parts.push_back({view.memory.get(), {share.begin, end}});
+      share.begin = end;
+    }
+    return parts;
+  }
+
+ private:
+  const Frame &frame_;
+  std::vector<ByteRange> shares_;
+  bool in_row_order_ = true;
+};
+
+// A vector load may run on into the next row of each plane, which is two rows of pixels in 4:2:0.
+int rows_needed(const Operation &operation, const Frame &in, int out_rows) {
+  return operation.rows_read(in, out_rows).value_or(in.height) + 2;
+}
+
+}  // namespace
+
+std::vector<int> even_band_ends(int height, int count) {
+  std::vector<int> ends;
+  const int band_height = round_up(ceil_div(height, count), kRowMultiple);
+  for (int end = band_height; end < height; end += band_height) ends.push_back(end);
+  ends.push_back(height);
+  return ends;
+}
+
+std::vector<int> following_band_ends(const Operation &operation, const Frames &frames,
+                                     const std::vector<int> &input_band_ends) {
+  std::vector<int> ends;
+  int end = 0;
+  for (const int available : input_band_ends) {
+    const int begin = end;
+    while (end + kRowMultiple < frames.out.height &&
+           rows_needed(operation, frames.in(), end + kRowMultiple) <= available)
+      end += kRowMultiple;
+    if (end > begin && available < frames.in().height) ends.push_back(end);
+  }
+  ends.push_back(frames.out.height);
+  return ends;
+}
+
+std::vector<Band> cut_into_bands(const Operation &operation, const Frames &frames, std::vector<int> ends) {
+  std::vector<Cursor> inputs(frames.inputs.begin(), frames.inputs.end());
+  Cursor output(frames.out);
+  if (!std::ranges::all_of(inputs, &Cursor::in_row_order) || !output.in_row_order() ||
+      !operation.rows_read(frames.in(), 0))
+    ends = {frames.out.height};
+  std::vector<Band> bands;
+  for (const int end : ends) {
+    Band &band = bands.emplace_back(Band{{}, {bands.empty() ? 0 : bands.back().rows.end, end}, output.advance(end)});
+    const int needed = end == frames.out.height ? frames.in().height : rows_needed(operation, frames.in(), end);
+    for (Cursor &input : inputs) std::ranges::copy(input.advance(needed), std::back_inserter(band.inputs));
+  }
+  return bands;
+}
+
+}  // namespace clcore

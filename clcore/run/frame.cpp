@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "clcore/run/frame.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "clcore/device/memory.hpp"
+
+namespace clcore {
+
+Frame Frame::allocate(const std::shared_ptr<Context> &context, const Format &format, int width, int height,
+                      bool interlaced, int row_alignment) {
+  Frame frame{&format, width, height};
+  int64_t size = 0;
+  for (const Plane &plane : format.planes) {
+    const int rows = interlaced ? plane.rows(ceil_div(height, 2)) + plane.rows(height / 2) : plane.rows(height);
+    const PlaneView view{nullptr, size, round_up(plane.row_bytes(width), row_alignment), rows};
+    frame.planes.push_back(view);
+    size += int64_t{view.stride} * view.rows;
+  }
+  const auto memory = std::make_shared<Memory>(context, size);
+  for (PlaneView &view : frame.planes) view.memory = memory;
+  return frame;
+}
+
+Frame Frame::field(int its_parity) const {
+  Frame half = *this;
+  half.parity = its_parity;
+  half.height = ceil_div(height - its_parity, 2);
+  for (size_t p = 0; p < planes.size(); p++) {
+    PlaneView &view = half.planes[p];
+    if (view.rows == 1) continue;  // One row of chroma serves both fields.
+    view.offset += its_parity * view.stride;
+    view.rows = std::min(ceil_div(view.rows - its_parity, 2), format->planes[p].rows(half.height));
+    if (view.rows > 1) view.stride *= 2;
+  }
+  return half;
+}
+
+const Frame &Frames::in(int time) const {
+  if (current + time < 0 || current + time >= std::ssize(inputs))
+    throw std::logic_error("a kernel takes a neighbouring frame that its element has not asked for");
+  return inputs[current + time];
+}
+
+}  // namespace clcore

@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include <memory>
+
+#include "clcore/device/pace.hpp"
+#include "clcore/device/pocl_stream.hpp"
+#include "clcore/run/importer.hpp"
+#include "clcore/run/operation.hpp"
+
+namespace clcore {
+
+// Where a result is wanted.
+enum class Delivery {
+  kHost,         // Downloaded, and complete when run() returns
+  kNextElement,  // Left on the device, perhaps unfinished, for a reader that can start on its first rows
+  kDevice,       // The same, for a reader that waits for all of it
+};
+
+// How a frame's rows make up pictures.
+enum class Scan {
+  kProgressive,
+  kFields,         // Two, each of which gives the output's field of the same parity
+  kSwappedFields,  // The top field gives the output's bottom one, as when a crop starts on an odd row
+};
+
+// Takes one stream's frames through operations, with the uploads and downloads that they need.
+// For one thread at a time.
+class Runner {
+ public:
+  explicit Runner(std::shared_ptr<Context> context)
+      : context_(std::move(context)), queues_(context_->new_queues()), pocl_stream_(*context_), importer_(context_) {}
+
+  // Makes foreign bytes an input for the next run(), which is the last to touch them. Drop the result before them.
+  std::shared_ptr<Memory> import(std::span<const uint8_t> bytes) { return importer_.import(bytes); }
+
+  void run(Operation &operation, const Frames &frames, Scan scan, Delivery delivery);
+
+ private:
+  void submit(Batch &batch, Operation &operation, const Frames &frames, Scan scan, Delivery delivery);
+
+  std::shared_ptr<Context> context_;
+  const Queues queues_;
+  PoclStream pocl_stream_;
+  Importer importer_;
+  Pace pace_;
+};
+
+}  // namespace clcore

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "gst/caps/sizing.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "gst/handles.hpp"
+
+namespace gstcl {
+namespace {
+
+constexpr const char *kPixelShape = "pixel-aspect-ratio";
+
+int rounded(double size) { return static_cast<int>(std::lround(std::clamp<double>(size, 1, G_MAXINT))); }
+
+int nearest_allowed(const GstStructure *offer, const char *field, int wanted) {
+  const Owned<GstStructure> trial(gst_structure_copy(offer));
+  gst_structure_fixate_field_nearest_int(trial.get(), field, wanted);
+  gst_structure_get_int(trial.get(), field, &wanted);
+  return wanted;
+}
+
+clcore::Span centred(int size, int frame, int multiple) {
+  if (size < frame) size = std::min(std::max(size / multiple, 1) * multiple, frame);
+  return {(frame - size) / 2 / multiple * multiple, size};
+}
+
+}  // namespace
+
+void fixate_size(const VideoCaps &from, GstStructure *offer, bool wants_square_pixels) {
+  int width = nearest_allowed(offer, "width", from.width), height = nearest_allowed(offer, "height", from.height);
+
+  // As in videoconvertscale, the pixels change their shape before the frame changes its size.
+  int par_n = 1, par_d = 1;
+  const bool resized = width != from.width || height != from.height;
+  if (!(wants_square_pixels && resized) &&
+      !gst_util_fraction_multiply(from.par_n, from.par_d, from.width * height, from.height * width, &par_n, &par_d))
+    par_n = par_d = 1;
+  if (gst_structure_has_field(offer, kPixelShape)) {
+    gst_structure_fixate_field_nearest_fraction(offer, kPixelShape, par_n, par_d);
+    gst_structure_get_fraction(offer, kPixelShape, &par_n, &par_d);
+  } else if (par_n != par_d || from.has_field(kPixelShape)) {
+    gst_structure_set(offer, kPixelShape, GST_TYPE_FRACTION, par_n, par_d, nullptr);
+  }
+
+  const double shape = 1.0 * from.width * from.par_n * par_d / (1.0 * from.height * from.par_d * std::max(par_n, 1));
+  const int ideal_width = rounded(height * shape), ideal_height = rounded(width / shape);
+  const int other_width = nearest_allowed(offer, "width", ideal_width);
+  const int other_height = nearest_allowed(offer, "height", ideal_height);
+  if (std::abs(other_width - ideal_width) <= std::abs(other_height - ideal_height) * shape)
+    width = other_width;
+  else
+    height = other_height;
+  gst_structure_set(offer, "width", G_TYPE_INT, width, "height", G_TYPE_INT, height, nullptr);
+}
+
+clcore::Rect letterbox(const VideoCaps &in, clcore::Rect crop, const VideoCaps &out, bool interlaced) {
+  const double across = 1.0 * crop.x.size * in.par_n * out.par_d, down = 1.0 * crop.y.size * in.par_d * out.par_n;
+  const int width = rounded(out.height * across / down), height = rounded(out.width * down / across);
+  // As near to the shape as whole pixels get.
+  if (width == out.width || height == out.height) return {{0, out.width}, {0, out.height}};
+  const clcore::Subsampling chroma = out.format().chroma;
+  return {centred(std::min(width, out.width), out.width, chroma.x),
+          centred(std::min(height, out.height), out.height, chroma.y * (interlaced ? 2 : 1))};
+}
+
+}  // namespace gstcl

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "gst/caps/video_caps.hpp"
+
+#include "gst/handles.hpp"
+
+namespace gstcl {
+namespace {
+
+using clcore::Model;
+
+Owned<gchar> lower_case_field(const GstStructure *structure, const char *field) {
+  const gchar *const text = gst_structure_get_string(structure, field);
+  return Owned<gchar>(text ? g_ascii_strdown(text, -1) : nullptr);
+}
+
+// GStreamer's defaults for tags and layout. An array format borrows the tags of a like one, and is tightly packed.
+bool take_defaults(VideoCaps &video) {
+  const clcore::Format &format = video.format();
+  const GstVideoFormat like = format.model == Model::kGrey ? GST_VIDEO_FORMAT_GRAY8 : GST_VIDEO_FORMAT_RGB;
+  GstVideoInfo info;
+  if (!gst_video_info_set_interlaced_format(&info,
+                                            format.is_array ? like : gst_video_format_from_string(format.name.c_str()),
+                                            video.interlacing, video.width, video.height))
+    return false;
+  video.colorimetry = info.colorimetry;
+  // The default for this one is not set there in all versions.
+  constexpr int kMostSdRows = 576;
+  video.chroma_site = video.height > kMostSdRows ? GST_VIDEO_CHROMA_SITE_MPEG2 : GST_VIDEO_CHROMA_SITE_JPEG;
+  video.size = format.is_array ? 0 : info.size;
+  for (size_t p = 0; p < format.planes.size(); p++) {
+    video.offset[p] = format.is_array ? video.size : info.offset[p];
+    video.stride[p] = format.is_array ? format.planes[p].row_bytes(video.width) : info.stride[p];
+    if (format.is_array) video.size += static_cast<gsize>(video.stride[p]) * video.height;
+  }
+  return true;
+}
+
+bool take_tags(VideoCaps &video, const GstStructure *structure) {
+  if (const Owned<gchar> text = lower_case_field(structure, "colorimetry");
+      text && !gst_video_colorimetry_from_string(&video.stated, g_str_equal(text.get(), "srgb") ? "sRGB" : text.get()))
+    return false;
+  const GstVideoColorimetry &stated = video.stated;
+  // GStreamer after 1.28 tags its float formats with this range, from 0 to 1.
+  constexpr int kUnitRange = 3;
+  if (static_cast<int>(stated.range) == kUnitRange && video.format().is_float())
+    video.stated.range = GST_VIDEO_COLOR_RANGE_0_255;
+  if (stated.range > GST_VIDEO_COLOR_RANGE_16_235) return false;
+  if (stated.range) video.colorimetry.range = stated.range;
+  if (stated.transfer) video.colorimetry.transfer = stated.transfer;
+  if (stated.primaries) video.colorimetry.primaries = stated.primaries;
+  if (stated.matrix > GST_VIDEO_COLOR_MATRIX_RGB && video.format().model == Model::kYuv)
+    video.colorimetry.matrix = stated.matrix;
+  if (const Owned<gchar> text = lower_case_field(structure, "chroma-site"))
+    if (const GstVideoChromaSite site = gst_video_chroma_site_from_string(text.get())) video.chroma_site = site;
+
+  const clcore::Format &format = video.format();
+  clcore::Encoding &encoding = video.encoding;
+  encoding.limited_range =
+      video.colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235 && !format.is_float() && !format.is_colour_space();
+  encoding.linear_light = video.colorimetry.transfer == GST_VIDEO_TRANSFER_GAMMA10;
+  encoding.cosited_x = format.chroma.x > 1 && (video.chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED) != 0;
+  encoding.cosited_y = format.chroma.y > 1 && (video.chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED) != 0;
+  return format.model != Model::kYuv ||
+         gst_video_color_matrix_get_Kr_Kb(video.colorimetry.matrix, &encoding.kr, &encoding.kb);
+}
+
+}  // namespace
+
+std::optional<VideoCaps> VideoCaps::parse(const GstStructure *structure, const char **reason) {
+  const auto refuse = [&](const char *why) {
+    GST_INFO("refused: %s, in %" GST_PTR_FORMAT, why, structure);
+    if (reason) *reason = why;
+    return std::nullopt;
+  };
+  VideoCaps video;
+  const gchar *const format = gst_structure_get_string(structure, "format");
+  video.encoding.format = clcore::find_format(format ? format : "");
+  if (!video.encoding.format) return refuse("the format is not one that we know");
+  gst_structure_get_int(structure, "width", &video.width);
+  gst_structure_get_int(structure, "height", &video.height);
+  if (std::min(video.width, video.height) < 1 || std::max(video.width, video.height) > kLargestSide)
+    return refuse("the size is not from 1x1 to 16384x16384");
+  gst_structure_get_fraction(structure, "pixel-aspect-ratio", &video.par_n, &video.par_d);
+  if (video.par_n <= 0) video.par_n = video.par_d = 1;
+  if (const Owned<gchar> mode = lower_case_field(structure, "interlace-mode"))
+    video.interlacing = gst_video_interlace_mode_from_string(mode.get());
+  if (video.interlacing > GST_VIDEO_INTERLACE_MODE_MIXED) return refuse("the fields are not in one frame");
+  if (!take_defaults(video)) return refuse("GStreamer cannot lay out such a frame");
+  if (!take_tags(video, structure)) return refuse("the colorimetry is not one that we know");
+  video.caps = Owned<GstCaps>(gst_caps_new_full(gst_structure_copy(structure), nullptr));
+  return video;
+}
+
+std::optional<VideoCaps> VideoCaps::parse(const GstCaps *caps) {
+  return caps && gst_caps_is_fixed(caps) ? parse(gst_caps_get_structure(caps, 0)) : std::nullopt;
+}
+
+bool VideoCaps::has_field(const char *name) const {
+  return gst_structure_has_field(gst_caps_get_structure(caps.get(), 0), name);
+}
+
+bool VideoCaps::same_pixels(const VideoCaps &other) const {
+  clcore::Encoding others = other.encoding;
+  others.linear_light = encoding.linear_light;  // It is never converted within a format.
+  return encoding == others && width == other.width && height == other.height;
+}
+
+}  // namespace gstcl

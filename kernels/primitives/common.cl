@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// What every program starts with. Algorithms work on vectors of LANES adjacent samples, whose types the host defines:
+//
+//   Codes    unsigned integers: samples as they are stored. One lane is a Code.
+//   Ints     their signed twin, which is also what a comparison gives. One lane is an Int.
+//   Numbers  what arithmetic is done in: floats, or Ints with FIXED_POINT. One lane is a Number.
+//   Floats   the same as Numbers, for code that works only in floats.
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("unroll")
+#define NOT_UNROLLED _Pragma("unroll 1")
+#define PASTE_(a, b) a##b
+#define PASTE(a, b) PASTE_(a, b)
+
+// Widens or narrows each lane, without saturating.
+#if CLANG_VECTORS
+// PoCL's own conversions go lane by lane, and stop at 16 lanes.
+#define CONVERT_(type, value) __builtin_convertvector(value, type)
+#else
+#define CONVERT_(type, value) convert_##type(value)
+#endif
+#define CONVERT(type, value) CONVERT_(type, value)
+#define CONVERT_LANES(scalar, value) CONVERT(PASTE(scalar, LANES), value)
+
+// The same bits as another type, where a lane has 32 of them.
+#define AS_FLOATS PASTE(as_float, LANES)
+#define AS_CODES PASTE(as_uint, LANES)
+#define AS_INTS PASTE(as_int, LANES)

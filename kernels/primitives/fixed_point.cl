@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Arithmetic in 16-bit integers, in place of floats.cl. A CPU's register holds twice as many of them as of floats.
+// The host keeps count of each value's fraction bits.
+
+INLINE Numbers at_least(const Numbers value, const Numbers low) { return MAX(value, low); }
+INLINE Numbers at_most(const Numbers value, const Numbers high) { return MIN(value, high); }
+INLINE Numbers absolute(const Numbers value) { return MAX(value, -value); }
+
+// A weight is held as -65536 times its value, because +32768, for a half, does not fit in a short.
+INLINE Numbers blend(const Numbers near, const Numbers far, const Numbers weight) {
+  return near - high_product(far - near, weight);
+}
+INLINE short as_weight(const float share) { return (short)(share * -65536.0f); }
+
+// value times numerator / 32768, rounded down.
+INLINE Numbers fraction_of(const Numbers value, const short numerator) {
+  return high_product(value, (Numbers)(short)(2 * numerator));
+}
+
+// The integer threshold that compares as `level` does.
+INLINE short as_threshold(const float level) { return (short)MIN(level, 32767.0f); }
+
+// Negative in the lanes where one is negative and the other is not.
+INLINE Ints signs_differ(const Numbers a, const Numbers b) { return a ^ b; }
+
+INLINE Numbers from_codes(const Codes codes) { return CONVERT(Numbers, codes); }
+
+// The code from 0 to `most`. The caller has already added the half that rounds `value`.
+INLINE Codes rounded(const Numbers value, const short fraction_bits, const short most, const bool may_be_low,
+                     const bool may_be_high) {
+  const Numbers whole = value >> (Numbers)fraction_bits, above = may_be_low ? at_least(whole, (Numbers)0) : whole;
+  return CONVERT(Codes, may_be_high ? at_most(above, (Numbers)most) : above);
+}
+
+// Lowers `value` by its last bit if its whole part is even. Adding a half and truncating then rounds ties to even.
+INLINE Numbers ties_to_even(const Numbers value, const short fraction_bits) {
+  return value + (value >> (Numbers)fraction_bits & (Numbers)1) - (Numbers)1;
+}

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Arithmetic in floats, and the way between them and stored codes. fixed_point.cl has the same in 16-bit integers.
+
+// LANES adjacent pixels: R, G and B, or Y, U and V, or a colour space's three, and alpha.
+typedef struct {
+  Floats a, b, c, alpha;
+} Pixel;
+
+INLINE Pixel pixel(const Floats a, const Floats b, const Floats c, const Floats alpha) {
+  const Pixel made = {a, b, c, alpha};
+  return made;
+}
+
+INLINE Floats at_least(const Floats value, const Floats low) { return MAX_NUMBER(value, low); }
+INLINE Floats at_most(const Floats value, const Floats high) { return MIN_NUMBER(value, high); }
+INLINE Floats saturated(const Floats value) { return at_most(at_least(value, 0.0f), 1.0f); }
+INLINE Floats below_or_zero(const Floats value, const float limit) { return value >= limit ? 0.0f : value; }
+
+INLINE Floats blend(const Floats near, const Floats far, const Floats weight) { return (far - near) * weight + near; }
+INLINE float as_weight(const float share) { return share; }
+INLINE Floats fraction_of(const Floats value, const short numerator) { return value * (numerator / 32768.0f); }
+INLINE float as_threshold(const float level) { return level; }
+INLINE Ints signs_differ(const Floats a, const Floats b) { return AS_INTS(a) ^ AS_INTS(b); }
+
+// Colours are weighted by alpha plus this, so that where all pixels are clear they count equally.
+#define LEAST_ALPHA 0x1p-56f
+INLINE Floats without_least_alpha(const Floats alpha) { return absolute(alpha) < 0x1p16f * LEAST_ALPHA ? 0.0f : alpha; }
+// A filter's negative lobes can cancel the sum of the weights. The pixel is then clear, and has no colour.
+INLINE Floats weighted_mean(const Floats sum, const Floats weights) {
+  return sum * (weights == 0.0f ? 0.0f : 1.0f / weights);
+}
+
+// 0 if both are 0.
+INLINE Floats quotient(const Floats dividend, const Floats positive) {
+  return NATIVE_MATH ? native_divide(dividend, never_tiny(positive)) : dividend / never_tiny(positive);
+}
+
+INLINE Floats looked_up(global const float *table, const Codes codes) {
+  union {
+    Codes codes;
+    Floats floats;
+    uint code[LANES];
+    float number[LANES];
+  } lanes = {codes};
+  UNROLLED for (int i = 0; i < LANES; i++) lanes.number[i] = table[lanes.code[i]];
+  return lanes.floats;
+}
+
+// Adding 2^23 rounds to the nearest integer, ties to even, and leaves it in the low bits. `value` must be in range.
+INLINE Codes to_codes(const Floats value, const uint most) { return AS_CODES(value + 0x1p23f) & most; }
+
+// The same, for values whose rounding errors would tip every true tie the same way. Rounding first to a few fraction
+// bits turns what is nearly a tie into an exact one.
+INLINE Codes near_ties_to_codes(const Floats value, const uint most) {
+  const float coarse = MIN(most + 1, 4096u) * 16.0f;
+  return AS_CODES((value + coarse) + (0x1p23f - coarse)) & most;
+}
+
+// The nearest code from 0 to `most`. The flags are constants, which leave out the clamps that cannot be needed.
+INLINE Codes rounded(const Floats value, const uint most, const bool may_be_low, const bool may_be_high,
+                     const bool inexact_ties) {
+  if (ROUNDS_TO_BYTES && most == 255 && (may_be_low || may_be_high || !inexact_ties))
+    return CONVERT_LANES(
+        uint, PASTE(PASTE(convert_uchar, LANES), _sat_rte)(inexact_ties ? value + 4096.0f - 4096.0f : value));
+  const Floats above = may_be_low ? at_least(value, 0.0f) : value,
+               limited = may_be_high ? at_most(above, (float)most) : above;
+  return inexact_ties ? near_ties_to_codes(limited, most) : to_codes(limited, most);
+}
+
+#if HALF_FLOATS
+INLINE Floats from_half(const Codes codes) {
+  const PASTE(ushort, LANES) bits = CONVERT_LANES(ushort, codes);
+  return PASTE(vload_half, LANES)(0, (const half *)&bits);
+}
+
+INLINE Codes to_half(const Floats value) {
+  PASTE(ushort, LANES) bits;
+  PASTE(vstore_half, LANES)(value, 0, (half *)&bits);
+  return CONVERT_LANES(uint, bits);
+}
+#endif
+
+INLINE Codes swap_bytes(const Codes codes) { return (codes >> 8) | ((codes & 0xff) << 8); }
