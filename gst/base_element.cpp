@@ -159,7 +159,7 @@ gboolean set_caps(GstBaseTransform *self, GstCaps *in_caps, GstCaps *out_caps) {
 // The base class calls this after each input, and again for as long as frames come out.
 GstFlowReturn generate_output(GstBaseTransform *self, GstBuffer **out) {
   Owned<GstBuffer> in(std::exchange(self->queued_buf, nullptr));
-  if (!state_of(self).stream || !stream_of(self).has_caps()) return GST_FLOW_NOT_NEGOTIATED;
+  if (!state_of(self).stream || !stream_of(self).has_caps()) return in ? GST_FLOW_NOT_NEGOTIATED : GST_FLOW_OK;
   if (in) stream_of(self).add_input(std::move(in));
   if (!attempt(self, [&] { *out = stream_of(self).next_output().release(); })) return GST_FLOW_ERROR;
   if (*out) {
@@ -184,13 +184,23 @@ GstFlowReturn drain(GstBaseTransform *self) {
   return flow;
 }
 
-bool breaks_the_run_of_frames(GstEventType type) {
-  return type == GST_EVENT_EOS || type == GST_EVENT_CAPS || type == GST_EVENT_SEGMENT ||
-         type == GST_EVENT_SEGMENT_DONE || type == GST_EVENT_GAP || type == GST_EVENT_STREAM_START;
+// Whether the frames after `event` are no neighbours of those before it.
+bool ends_the_run_of_frames(GstBaseTransform *self, GstEvent *event) {
+  const GstEventType type = GST_EVENT_TYPE(event);
+  if (type == GST_EVENT_CAPS) {
+    GstCaps *caps = nullptr;
+    gst_event_parse_caps(event, &caps);
+    const Owned<GstCaps> current(gst_pad_get_current_caps(self->sinkpad));
+    return !current || !gst_caps_is_equal(caps, current.get());
+  }
+  return type == GST_EVENT_EOS || type == GST_EVENT_SEGMENT || type == GST_EVENT_SEGMENT_DONE ||
+         type == GST_EVENT_GAP || type == GST_EVENT_STREAM_START;
 }
 
 gboolean sink_event(GstBaseTransform *self, GstEvent *event) {
-  if (breaks_the_run_of_frames(GST_EVENT_TYPE(event))) drain(self);
+  // An event has no way to return that failure upstream.
+  if (ends_the_run_of_frames(self, event) && drain(self) == GST_FLOW_NOT_NEGOTIATED)
+    GST_ELEMENT_FLOW_ERROR(self, GST_FLOW_NOT_NEGOTIATED);
   if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP && state_of(self).stream) stream_of(self).flush();
   return state_of(self).gate->take_event(Owned<GstEvent>(event));
 }
@@ -210,7 +220,7 @@ gboolean src_event(GstBaseTransform *self, GstEvent *event) {
   return base_class()->src_event(self, event);
 }
 
-// A frame is late by those that it waits for.
+// Adds one frame's duration for each future frame that the element reads.
 void add_latency(GstBaseTransform *self, GstQuery *query) {
   const Owned<GstCaps> caps(gst_pad_get_current_caps(self->sinkpad));
   gint frames = 0, seconds = 1;
@@ -276,16 +286,21 @@ GstFlowReturn flow_downstream(GstPad *source) {
 GstFlowReturn submit_input_buffer(GstBaseTransform *self, gboolean is_discont, GstBuffer *buffer) {
   Owned<GstBuffer> in(buffer);
   gstcl::CapsGate &gate = *state_of(self).gate;
+  // Such a buffer only marks the passing of time. Few elements expect one, and all know the event.
+  const bool is_gap = GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(buffer) == 0;
+  if (is_gap || GST_BUFFER_IS_DISCONT(buffer) || gate.has_refused_caps())
+    if (const GstFlowReturn flow = drain(self); flow != GST_FLOW_OK) return flow;
   if (!gate.lets_frames_through())
     return GST_PAD_IS_FLUSHING(self->srcpad) ? GST_FLOW_FLUSHING : GST_FLOW_NOT_NEGOTIATED;
-  // Such a buffer only marks the passing of time. Few elements expect one, and all know the event.
-  if (GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(buffer) == 0) {
-    if (const GstFlowReturn flow = drain(self); flow != GST_FLOW_OK) return flow;
+  if (is_gap) {
     if (GST_BUFFER_PTS_IS_VALID(buffer))
       gst_pad_push_event(self->srcpad, gst_event_new_gap(GST_BUFFER_PTS(buffer), GST_BUFFER_DURATION(buffer)));
     return flow_downstream(self->srcpad);
   }
   const GstFlowReturn flow = base_class()->submit_input_buffer(self, is_discont, in.release());
+  // A frame that was too late leaves a hole between its neighbours.
+  if (flow == GST_BASE_TRANSFORM_FLOW_DROPPED)
+    if (const GstFlowReturn drained = drain(self); drained != GST_FLOW_OK) return drained;
   if (flow == GST_FLOW_NOT_NEGOTIATED)
     if (const Owned<GstCaps> caps{gst_pad_get_current_caps(self->sinkpad)}) gate.report(caps.get());
   return flow;

@@ -46,24 +46,22 @@ void Stream::drop_pool() {
 
 void Stream::set_caps(VideoCaps in, VideoCaps out) {
   drop_pool();
-  job_.crop = {{0, in.width}, {0, in.height}};
+  job_.crop = in.whole();
   job_.in = std::make_shared<VideoCaps>(std::move(in));
   job_.out = std::make_shared<VideoCaps>(std::move(out));
   cropped_.clear();
-  downstream_reads_video_meta_ = false;
+  downstream_reads_video_meta_ = application_wants_device_ = false;
   delivery_ = Delivery::kHost;
 }
 
 bool Stream::is_idle() const {
   if (!kind_.is_idle || !job_.in || !job_.in->same_pixels(*job_.out)) return false;
   Job uncropped = job_;
-  uncropped.crop = {{0, job_.in->width}, {0, job_.in->height}};
+  uncropped.crop = job_.in->whole();
   return kind_.is_idle(uncropped);
 }
 
-clcore::Rect Stream::picture() const {
-  return kind_.picture ? kind_.picture(job_) : clcore::Rect{{0, job_.out->width}, {0, job_.out->height}};
-}
+clcore::Rect Stream::picture() const { return kind_.picture ? kind_.picture(job_) : job_.out->whole(); }
 
 // A crop from an odd row keeps its rows as they are, unless it is resized. Its first field is then the other one.
 bool Stream::swaps_fields(clcore::Rect crop) const {
@@ -77,7 +75,7 @@ clcore::Scan Stream::scan_of(clcore::Rect crop) const {
 
 clcore::Placement Stream::pointer_placement() const {
   // An element that crops by adding a meta gives the crop's size in its caps, and adds the crop's origin itself.
-  const clcore::Rect whole{{0, job_.in->width}, {0, job_.in->height}};
+  const clcore::Rect whole = job_.in->whole();
   return {job_.crop.x.size == whole.x.size && job_.crop.y.size == whole.y.size ? whole : job_.crop, picture()};
 }
 
@@ -91,11 +89,11 @@ void Stream::warn_of_unused_property() {
 void Stream::note_downstream(GstQuery *query) {
   downstream_reads_video_meta_ = gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
   guint index = 0;
-  delivery_ = Delivery::kHost;
-  if (!gst_query_find_allocation_meta(query, device_frames_api(), &index)) return;
+  const bool is_on_device = gst_query_find_allocation_meta(query, device_frames_api(), &index);
+  delivery_ = is_on_device ? Delivery::kDevice : Delivery::kHost;
   const GstStructure *demand = nullptr;
-  gst_query_parse_nth_allocation_meta(query, index, &demand);
-  delivery_ = demand ? Delivery::kDevice : Delivery::kNextElement;
+  if (is_on_device) gst_query_parse_nth_allocation_meta(query, index, &demand);
+  application_wants_device_ = demand != nullptr;
 }
 
 void Stream::propose_allocation(GstQuery *query) const {
@@ -117,6 +115,13 @@ void Stream::propose_allocation(GstQuery *query) const {
   }
 }
 
+void Stream::add_input(Owned<GstBuffer> buffer) {
+  // Outputs are left over only if a push has failed, as on a tee's unlinked branch. They must not pile up.
+  while (history_.is_ready()) history_.advance();
+  job_.output_index = 0;
+  history_.add({std::move(buffer), job_.properties});
+}
+
 void Stream::flush() {
   history_.clear();
   job_.output_index = 0;
@@ -127,7 +132,8 @@ BufferLayout Stream::read_layout(GstBuffer *buffer) const { return {buffer, *job
 Owned<GstBuffer> Stream::next_output() try {
   Owned<GstBuffer> out;
   while (!out && history_.is_ready()) {
-    GstBuffer *const in = history_.at(0);
+    GstBuffer *const in = history_.at(0).buffer.get();
+    job_.properties = history_.at(0).properties;
     const BufferLayout layout = read_layout(in);
     job_.stored = {layout.frame.width, layout.frame.height};
     job_.crop = layout.crop;
@@ -154,7 +160,7 @@ Owned<GstBuffer> Stream::next_output() try {
 }
 
 bool Stream::can_pass_through(GstBuffer *in, const BufferLayout &layout) const {
-  const bool is_whole = layout.crop == clcore::Rect{{0, job_.in->width}, {0, job_.in->height}};
+  const bool is_whole = layout.crop == job_.in->whole();
   const bool is_readable = layout.is_default || downstream_reads_video_meta_;
   const bool is_where_wanted = !must_deliver_to_device() || core_of(gst_buffer_peek_memory(in, 0), context_);
   return is_whole && is_readable && is_where_wanted && is_idle();
@@ -203,8 +209,9 @@ void Stream::process(const BufferLayout &layout, GstBuffer *out) {
   std::vector<BoundFrame> bound;
   std::vector<clcore::Frame> inputs;
   for (int time = -kind_.neighbours.past; time <= kind_.neighbours.future; time++) {
-    const BufferLayout its_layout = time == 0 ? layout : read_layout(history_.at(time));
-    bound.emplace_back(history_.at(time), its_layout, context_, import);
+    GstBuffer *const buffer = history_.at(time).buffer.get();
+    const BufferLayout its_layout = time == 0 ? layout : read_layout(buffer);
+    bound.emplace_back(buffer, its_layout, context_, import);
     inputs.push_back(cropped(bound.back().frame, its_layout, inputs.size()));
   }
   const BoundFrame output(out, BufferLayout(out, *job_.out), context_, import);

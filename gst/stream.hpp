@@ -22,16 +22,16 @@ class Stream {
   // Whether frames go through untouched, unless one needs a crop or another layout.
   [[nodiscard]] bool is_idle() const;
 
-  // Takes places under the input's caps to places in the output, as for the latest frame.
+  // The latest frame's crop and its rectangle in the output, for mapping pointer events.
   [[nodiscard]] clcore::Placement pointer_placement() const;
 
   // Reads what downstream answered to our allocation query.
   void note_downstream(GstQuery *query);
-  [[nodiscard]] bool must_deliver_to_device() const { return delivery_ == clcore::Delivery::kDevice; }
+  [[nodiscard]] bool must_deliver_to_device() const { return application_wants_device_; }
   void propose_allocation(GstQuery *query) const;
 
   // After each of these two, call next_output() until it returns null.
-  void add_input(Owned<GstBuffer> buffer) { history_.add(std::move(buffer)); }
+  void add_input(Owned<GstBuffer> buffer);
   // Says that the frames so far will have no successors, so that any that wait for one come out.
   void end_input() { history_.end(); }
   // The input itself if it can go on as it is, or else a new frame. Null if more input is needed.
@@ -65,7 +65,8 @@ class Stream {
   std::map<std::pair<size_t, bool>, clcore::Frame> cropped_;  // By the input's index, and whether it is interlaced
   Owned<GstBufferPool> pool_;
   clcore::Delivery delivery_ = clcore::Delivery::kHost;
-  bool downstream_reads_video_meta_ = false, has_warned_ = false, passed_through_ = false;
+  bool downstream_reads_video_meta_ = false, application_wants_device_ = false;
+  bool has_warned_ = false, passed_through_ = false;
 };
 
 }  // namespace gstcl

@@ -135,7 +135,7 @@ INLINE void join_pieces(const Arguments args, const int tile, const ulong weak, 
 }
 
 // A tile has four tasks. It joins only the tiles above it and to its left, as the others do the same for it.
-// One work-item would keep a GPU waiting, so there a block is two rows, and each block of a tile takes one task.
+// On a GPU the four go to four work-items, to shorten the slowest: a block is two rows, and takes one task.
 INLINE void join_tile(const Arguments args, const int x, const int y) {
   const int tile = tile_at(args, x, y);
   const ulong weak = args.marks[tile].weak;

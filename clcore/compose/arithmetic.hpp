@@ -10,7 +10,8 @@
 
 namespace clcore {
 
-// Whether a value that lies exactly halfway between two codes comes out so in floats.
+// How to round a result that should lie exactly halfway between two codes. kInexact is always right: it allows for the
+// floats' own error. kExact saves an instruction where the arithmetic has none.
 enum class Ties { kExact, kInexact };
 
 // One output of an affine step, as its terms are added up. It starts as the output's value at black.

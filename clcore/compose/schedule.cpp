@@ -2,6 +2,7 @@
 #include "clcore/compose/schedule.hpp"
 
 #include <algorithm>
+#include <climits>
 
 namespace clcore {
 namespace {
@@ -11,10 +12,12 @@ void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
   constexpr int kLanes = 16;
   schedule.alignment = schedule.group_width = schedule.group_height = 1;
   schedule.convert = schedule.convert_to_deep_pixels = schedule.convert_large_pixels = schedule.separable = {kLanes, 1};
-  schedule.window = schedule.window_in_colour = {kLanes, 6};
+  schedule.filter_of_one_component = schedule.filter = {kLanes, 6};
   schedule.thinning = {kLanes, 4};
+  schedule.joining = {8, 8};
   schedule.vectors_at_once = 4;
   schedule.slice_lanes = kLanes;
+  schedule.most_radius_in_registers = INT_MAX;  // What spills stays in the cache.
   // A network keeps dozens of vectors alive, so each must be a single register.
   const int bytes = hardware.has_clang_vectors ? hardware.vector_bytes : kLanes;
   schedule.median = {{{{bytes, 4}}, {{bytes, 4}}, {{bytes, 2}}}};
@@ -29,9 +32,10 @@ void schedule_for_gpu(const Hardware &hardware, Schedule &schedule) {
   schedule.convert = {4, 2};
   schedule.convert_to_deep_pixels = {2, 2};
   schedule.convert_large_pixels = {2, 1};
-  schedule.window = {8, 8};
-  schedule.window_in_colour = {8, 4};
-  schedule.thinning = {8, 2};
+  schedule.filter_of_one_component = {8, 8};
+  schedule.filter = {8, 4};
+  schedule.thinning = schedule.joining = {8, 2};
+  schedule.curves_by_table = true;
   schedule.separable = {4, 1};
   schedule.vectors_at_once = 1;
   // More than 32 KiB would leave room for too few groups at a time. The compiler may take an eighth for itself.
@@ -40,6 +44,7 @@ void schedule_for_gpu(const Hardware &hardware, Schedule &schedule) {
   schedule.median = {{{{8, 8}}, {{2, 8}, 12}, {{}, 32}}};
   if (hardware.adds_faster_than_it_compares) schedule.added_comparators_percent = 60;
   schedule.slice_lanes = 1;
+  schedule.most_radius_in_registers = 5;
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// How work is cut up for a device. An algorithm's source is the same for all devices but for these numbers.
+// How work is cut up for a device: the sizes of blocks and work-groups, and the choices between equivalent methods.
 #pragma once
 
 #include <array>
@@ -9,14 +9,14 @@
 namespace clcore {
 
 // The block of pixels that one call of a kernel's block() writes.
-struct Tile {
+struct BlockShape {
   int lanes;  // Adjacent pixels in one vector
   int rows;
 };
 
 // A median by a sorting network, for one radius.
 struct NetworkSchedule {
-  Tile tile;                  // With `simd`, the lanes count bytes
+  BlockShape shape;           // With `simd`, the lanes count bytes
   int most_sliced_depth = 0;  // For samples of up to so many bits, bit slices are faster than the network
 };
 
@@ -30,20 +30,25 @@ struct Schedule {
   int alignment;                    // In bytes: the largest that a load or a store can need
   int group_width, group_height;    // Of a work-group
 
-  Tile convert;
-  Tile convert_to_deep_pixels;    // Of 6 bytes or more
-  Tile convert_large_pixels;      // Of 12 bytes or more, on either side
-  int fixed_point_vectors = 1;    // Side by side in a conversion, so that half-width chroma fills a register too
-  Tile window, window_in_colour;  // For a 3x3 filter of one component, and of three
-  Tile thinning;                  // Of Canny. It needs at least 8 lanes, and 2, 4 or 8 rows.
+  BlockShape convert;
+  BlockShape convert_to_deep_pixels;  // Of 6 bytes or more
+  BlockShape convert_large_pixels;    // Of 12 bytes or more, on either side
+  int fixed_point_vectors = 1;        // Side by side in a conversion, so that half-width chroma fills a register too
+  bool curves_by_table = false;       // On a CPU, computing a transfer curve is faster than a table look-up
 
-  Tile separable;
+  BlockShape filter;                   // For any filter that reads a Window
+  BlockShape filter_of_one_component;  // Taller, for one that is known to read a single component
+  BlockShape thinning;                 // Canny's first pass. It needs at least 8 lanes, and 2, 4 or 8 rows.
+  BlockShape joining;  // Canny's second: 8 lanes, and 8 rows for a whole tile or 2 for a quarter of its work
+
+  BlockShape separable;
   int vectors_at_once;        // That a work-item blends as it fills a line
-  int local_line_floats = 0;  // The local memory that a work-group's lines may take
+  int local_line_floats = 0;  // The local memory that a work-group's lines may take. 0 if it is not used.
 
   std::array<NetworkSchedule, 3> median;  // For radius 1, 2 and 3
   int added_comparators_percent = 0;      // The share of a network's comparators that is done by additions
   int slice_lanes;
+  int most_radius_in_registers;  // A larger window of bit slices is loaded again for each bit
 };
 
 }  // namespace clcore

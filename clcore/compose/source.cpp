@@ -24,11 +24,11 @@ std::string float_literal(double value) {
   return digits + (digits.find_first_of(".e") == std::string::npos ? ".0f" : "f");
 }
 
-Source::Source(const Schedule &schedule, Tile tile, Lanes kind, std::initializer_list<Signature::Frame> frames)
+Source::Source(const Schedule &schedule, BlockShape shape, Lanes kind, std::initializer_list<Signature::Frame> frames)
     : schedule(schedule),
       lane_bytes(kind.bytes),
-      lanes(tile.lanes),
-      rows(tile.rows),
+      lanes(shape.lanes),
+      rows(shape.rows),
       signature{frames},
       numbers_(kind.numbers) {
   if (is_fixed_point()) lanes *= 2;

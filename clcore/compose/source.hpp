@@ -40,17 +40,17 @@ struct Lanes {
 struct Program {
   std::string text;
   Signature signature;
-  Tile block;  // In pixels
-  int reach;   // How many rows of pixels a block reads above or below its own
+  BlockShape block;  // In pixels
+  int reach;         // How many rows of pixels a block reads above or below its own
   bool has_unchecked_kernel;
   bool unchecked_needs_whole_rows;  // The output's height must then be a multiple of the block's
 };
 
 class Source {
  public:
-  // The tile grows until a block is whole groups of pixels and whole rows of chroma in every frame. In fixed point it
+  // The shape grows until a block is whole groups of pixels and whole rows of chroma in every frame. In fixed point it
   // has twice the lanes. One of `frames` must be kOut.
-  Source(const Schedule &schedule, Tile tile, Lanes lanes, std::initializer_list<Signature::Frame> frames);
+  Source(const Schedule &schedule, BlockShape shape, Lanes lanes, std::initializer_list<Signature::Frame> frames);
 
   template <class Value>
   void define(const std::string &name, const Value &value) {

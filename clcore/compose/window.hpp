@@ -9,12 +9,13 @@
 namespace clcore {
 
 // Reads around a block, in an input that has the output's size. Each call gives a vector with a lane for each of the
-// block's samples in one row, and every lane has a meaning, however near the edge it is.
+// block's samples in one row, in which samples from beyond the frame follow `edges`.
 class Window {
  public:
   using Conversion = std::function<std::string(const std::string &codes)>;
 
-  // Mirroring needs a plane that is larger than the window's radius. A sample's neighbours lie `distance` samples away.
+  // Mirroring needs a plane that is larger than the window's radius. `distance` multiplies each horizontal shift, for a
+  // plane that interleaves several components.
   Window(Body &body, FrameParameter frame, Edges edges = Edges::kRepeat, int distance = 1)
       : body_(body), reader_(body, frame, edges), edges_(edges), distance_(distance) {}
 

@@ -142,7 +142,7 @@ uint8_t *Memory::map(bool write) {
     if (const Events pending = producers(); !pending.empty()) {
       held.unlock();
       context_->wait(pending);
-      forget(pending);
+      mark_complete(pending);
       held.lock();
     }
     prepare_host(write);
@@ -155,8 +155,7 @@ uint8_t *Memory::map(bool write) {
     if (!host_) host_ = allocate_shared_pages(size_);
   }
   if (write) {
-    // An event that was handed out must live while its frame is held. This map may be that holder's, or that of a
-    // pool's next user, so the latest events are kept.
+    // The application may still hold events from make_resident(), so the latest are kept alive.
     constexpr size_t kEventsKept = 64;
     while (write_maps_ == 0 && handed_out_.size() > kEventsKept) handed_out_.pop_front();
     device_is_current_ = false;
@@ -190,7 +189,7 @@ Memory::Resident Memory::make_resident() {
   return {buffer_(), ready_()};
 }
 
-void Memory::forget(const Events &succeeded) {
+void Memory::mark_complete(const Events &succeeded) {
   const std::lock_guard lock(mutex_);
   const auto has_succeeded = [&](const cl::Event &event) {
     return std::ranges::any_of(succeeded, [&](const cl::Event &other) { return other() == event(); });
@@ -228,13 +227,6 @@ Memory::Reading::Reading(Memory &memory, Batch &batch)
   not_awaited_ = memory.pending_;
 }
 
-std::vector<int> Memory::Reading::pending_band_ends() const {
-  std::vector<int> ends;
-  for (const Piece &piece : not_awaited_)
-    if (piece.end_row > 0) ends.push_back(piece.end_row);
-  return ends;
-}
-
 void Memory::Reading::fetch(ByteRange range) {
   const auto overlaps = [&](ByteRange other) { return other.begin < range.end && range.begin < other.end; };
   std::erase_if(not_awaited_, [&](const Piece &piece) {
@@ -258,13 +250,13 @@ Memory::Writing::Writing(Memory &memory, Batch &batch, bool downloads)
   memory.device_is_current_ = false;
 }
 
-void Memory::Writing::add_band(std::vector<ByteRange> ranges, int end_row) {
+void Memory::Writing::add_band(std::vector<ByteRange> ranges) {
   const Events last_kernel{memory_.last_kernels_.at(batch_.queues.compute())};
   if (downloads_)
     for (const ByteRange range : ranges) memory_.download(batch_.queues, range, last_kernel, batch_.commands);
   const auto first_new =
       batch_.commands.begin() + static_cast<ptrdiff_t>(std::exchange(commands_added_, batch_.commands.size()));
-  memory_.pending_.push_back({std::move(ranges), {first_new, batch_.commands.end()}, end_row});
+  memory_.pending_.push_back({std::move(ranges), {first_new, batch_.commands.end()}});
   memory_.ready_ = last_kernel[0];
 }
 

@@ -48,15 +48,15 @@ class Memory {
   };
   Resident make_resident();
 
-  // Takes note that these commands have succeeded, since asking the driver takes a microsecond for each. Thread safe.
-  void forget(const Events &succeeded);
+  // Drops commands that are known to have succeeded, which saves asking the driver about each. Thread safe.
+  void mark_complete(const Events &succeeded);
 
   [[nodiscard]] bool is_borrowed() const { return borrowed_; }
   [[nodiscard]] size_t size() const { return size_; }
   [[nodiscard]] const std::shared_ptr<Context> &context() const { return context_; }
 
-  // For launching a kernel: the device's side, in which what has never been written is zero, and then the kernel's
-  // event. The caller has a Reading or a Writing of this memory, or is its only user.
+  // For launching a kernel. buffer() returns the device's side, zeroed when new, and used_by() records the launch. The
+  // caller has a Reading or a Writing of this memory, or is its only user.
   const cl::Buffer &buffer(Batch &batch);
   void used_by(const Batch &batch, const cl::Event &kernel);
 
@@ -65,7 +65,6 @@ class Memory {
   struct Piece {
     std::vector<ByteRange> ranges;
     Events commands;
-    int end_row = 0;  // Of the frame, if the piece is a band of rows
   };
 
   uint8_t *host();
@@ -103,8 +102,6 @@ class Memory::Reading {
   Reading(Memory &memory, Batch &batch);
 
   [[nodiscard]] bool needs_upload() const { return needs_upload_; }
-  // If another stream is still producing the frame in bands, the rows at which they end.
-  [[nodiscard]] std::vector<int> pending_band_ends() const;
   // The host's side, for a caller that fills each range just before it is fetched.
   uint8_t *host() { return memory_.host(); }
 
@@ -127,8 +124,8 @@ class Memory::Writing {
   // Waits until nothing uses the old bytes.
   Writing(Memory &memory, Batch &batch, bool downloads);
 
-  // Says that the batch's commands so far complete `ranges`, and with them the frame down to `end_row`.
-  void add_band(std::vector<ByteRange> ranges, int end_row);
+  // Says that the batch's commands so far complete `ranges`.
+  void add_band(std::vector<ByteRange> ranges);
   // Call it once every byte has been added.
   void finish();
 

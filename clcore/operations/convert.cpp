@@ -30,7 +30,8 @@ class Composer {
         down_(recipe.down) {}
 
   void compose() {
-    // A division spoils exact ties, and a curve leaves hardly any to spoil.
+    // A division's error can move an exact half, so such results are rounded with a tolerance. After a transfer curve
+    // such ties are too rare to matter.
     const bool curved = in_.has_own_curve() != out_.has_own_curve();
     const bool divides = recipe_.plan.has_calls() || recipe_.weighs_input || recipe_.weighs_output;
     const Ties ties = divides && !curved ? Ties::kInexact : Ties::kExact;
@@ -193,7 +194,7 @@ class Composer {
   const ChromaAxis &across_, &down_;
 };
 
-Tile tile_for(const Schedule &schedule, const Recipe &recipe) {
+BlockShape shape_for(const Schedule &schedule, const Recipe &recipe) {
   const Format &in = *recipe.in, &out = *recipe.out;
   // Centred chroma needs a neighbour on both sides, and the narrower tiles have too few lanes to hold those.
   if (out.is_subsampled() || (in.is_subsampled() && !recipe.across.in_cosited)) return schedule.convert;
@@ -205,9 +206,9 @@ Tile tile_for(const Schedule &schedule, const Recipe &recipe) {
 Program compose(const Schedule &schedule, const Recipe &recipe) {
   const bool fits_16_bits =
       !recipe.weighs_input && !recipe.weighs_output && fixed_point::can_convert(*recipe.in, recipe.plan, *recipe.out);
-  Tile tile = tile_for(schedule, recipe);
-  if (fits_16_bits) tile.lanes *= schedule.fixed_point_vectors;
-  Source source(schedule, tile, fits_16_bits ? Lanes::fixed_point_if_faster(schedule) : Lanes::floats(),
+  BlockShape shape = shape_for(schedule, recipe);
+  if (fits_16_bits) shape.lanes *= schedule.fixed_point_vectors;
+  Source source(schedule, shape, fits_16_bits ? Lanes::fixed_point_if_faster(schedule) : Lanes::floats(),
                 {{kIn, recipe.in}, {kOut, recipe.out}});
   if (recipe.plan.has_calls()) append_colour_functions(source);
   Composer(source, recipe).compose();
@@ -220,8 +221,7 @@ Convert::Recipe::Recipe(const Schedule &schedule, const Settings &settings)
     : in(settings.in.format),
       out(settings.out.format),
       plan(plan_conversion(settings.in, settings.out, settings.pixels)) {
-  // On a CPU, computing the sRGB curve is faster than a table look-up.
-  if (!schedule.simd) plan = with_table(plan, settings.in);
+  if (schedule.curves_by_table) plan = with_table(plan, settings.in);
   const auto axis = [&](int from, int to, bool in_cosited, bool out_cosited) {
     return ChromaAxis{from > 1, to > 1, in_cosited, out_cosited, settings.chroma_filter, plan.keeps_chroma_apart()};
   };
@@ -235,11 +235,9 @@ Convert::Recipe::Recipe(const Schedule &schedule, const Settings &settings)
                   alpha_mode != AlphaMode::kPremultiply;
 }
 
-Convert::Convert(const std::shared_ptr<Context> &context, const Settings &settings)
-    : BlockOperation(*context, compose(schedule_of(*context), Recipe(schedule_of(*context), settings))),
-      context_(context),
-      recipe_(schedule_of(*context), settings) {
-  adopt(settings);
+Convert::Convert(const std::shared_ptr<Context> &context, const Recipe &recipe)
+    : BlockOperation(*context, compose(schedule_of(*context), recipe)), context_(context), recipe_(recipe) {
+  arguments.set(*context_, recipe.plan);
 }
 
 bool Convert::adopt(const Settings &settings) {

@@ -27,13 +27,16 @@ class Convert final : public BlockOperation {
     bool weighs_input, weighs_output;  // By alpha, where chroma is blended before the plan and after it
   };
 
-  Convert(const std::shared_ptr<Context> &context, const Settings &settings);
+  Convert(const std::shared_ptr<Context> &context, const Settings &settings)
+      : Convert(context, Recipe(schedule_of(*context), settings)) {}
   bool adopt(const Settings &settings);
 
   void enqueue(Batch &batch, const Frames &frames, Rows rows) override;
   [[nodiscard]] std::string describe() const override { return recipe_.plan.describe(); }
 
  private:
+  Convert(const std::shared_ptr<Context> &context, const Recipe &recipe);
+
   std::shared_ptr<Context> context_;
   Recipe recipe_;
 };

@@ -2,6 +2,7 @@
 #include "clcore/run/bands.hpp"
 
 #include <algorithm>
+#include <climits>
 
 namespace clcore {
 namespace {
@@ -39,7 +40,8 @@ class Cursor {
     for (size_t p = 0; p < shares_.size(); p++) {
       const PlaneView &view = frame_.planes[p];
       ByteRange &share = shares_[p];
-      const size_t row_end = view.offset + int64_t{view.stride} * frame_.format->planes[p].rows(rows);
+      const size_t row_end =
+          view.offset + int64_t{view.stride} * frame_.format->planes[p].rows(std::min(rows, frame_.height));
       const size_t end = rows >= frame_.height ? share.end : std::clamp(row_end, share.begin, share.end);
       if (end == share.begin) continue;
       if (!parts.empty() && parts.back().memory == view.memory.get() && parts.back().range.end == share.begin)
@@ -57,46 +59,21 @@ class Cursor {
   bool in_row_order_ = true;
 };
 
-// A vector load may run on into the next row of each plane, which is two rows of pixels in 4:2:0.
-int rows_needed(const Operation &operation, const Frame &in, int out_rows) {
-  return operation.rows_read(in, out_rows).value_or(in.height) + 2;
-}
-
 }  // namespace
 
-std::vector<int> even_band_ends(int height, int count) {
-  std::vector<int> ends;
-  const int band_height = round_up(ceil_div(height, count), kRowMultiple);
-  for (int end = band_height; end < height; end += band_height) ends.push_back(end);
-  ends.push_back(height);
-  return ends;
-}
-
-std::vector<int> following_band_ends(const Operation &operation, const Frames &frames,
-                                     const std::vector<int> &input_band_ends) {
-  std::vector<int> ends;
-  int end = 0;
-  for (const int available : input_band_ends) {
-    const int begin = end;
-    while (end + kRowMultiple < frames.out.height &&
-           rows_needed(operation, frames.in(), end + kRowMultiple) <= available)
-      end += kRowMultiple;
-    if (end > begin && available < frames.in().height) ends.push_back(end);
-  }
-  ends.push_back(frames.out.height);
-  return ends;
-}
-
-std::vector<Band> cut_into_bands(const Operation &operation, const Frames &frames, std::vector<int> ends) {
+std::vector<Band> cut_into_bands(const Operation &operation, const Frames &frames, int count) {
   std::vector<Cursor> inputs(frames.inputs.begin(), frames.inputs.end());
   Cursor output(frames.out);
   if (!std::ranges::all_of(inputs, &Cursor::in_row_order) || !output.in_row_order() ||
       !operation.rows_read(frames.in(), 0))
-    ends = {frames.out.height};
+    count = 1;
+  const int height = frames.out.height, band_height = round_up(ceil_div(height, count), kRowMultiple);
   std::vector<Band> bands;
-  for (const int end : ends) {
-    Band &band = bands.emplace_back(Band{{}, {bands.empty() ? 0 : bands.back().rows.end, end}, output.advance(end)});
-    const int needed = end == frames.out.height ? frames.in().height : rows_needed(operation, frames.in(), end);
+  for (int begin = 0; begin < height; begin += band_height) {
+    const int end = std::min(begin + band_height, height);
+    // A vector load may run on into the next row of each plane, which is two rows of pixels in 4:2:0.
+    const int needed = end == height ? INT_MAX : operation.rows_read(frames.in(), end).value_or(0) + 2;
+    Band &band = bands.emplace_back(Band{{}, {begin, end}, output.advance(end)});
     for (Cursor &input : inputs) std::ranges::copy(input.advance(needed), std::back_inserter(band.inputs));
   }
   return bands;

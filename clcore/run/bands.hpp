@@ -20,15 +20,8 @@ struct Band {
   std::vector<MemoryPart> outputs;
 };
 
-// The rows at which `count` bands of about equal height end.
-std::vector<int> even_band_ends(int height, int count);
-
-// The ends of bands that each need no more than one further band of an input that arrives in `input_band_ends`.
-std::vector<int> following_band_ends(const Operation &operation, const Frames &frames,
-                                     const std::vector<int> &input_band_ends);
-
-// Bands that end at `ends`, or a single one if the operation or a frame's layout allows no others. Together they have
-// each byte of each frame's memories once.
-std::vector<Band> cut_into_bands(const Operation &operation, const Frames &frames, std::vector<int> ends);
+// Up to `count` bands of about equal height, or a single one if the operation or a frame's layout allows no others.
+// Together they have each byte of each frame's memories once.
+std::vector<Band> cut_into_bands(const Operation &operation, const Frames &frames, int count);
 
 }  // namespace clcore

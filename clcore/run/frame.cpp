@@ -13,7 +13,8 @@ Frame Frame::allocate(const std::shared_ptr<Context> &context, const Format &for
   Frame frame{&format, width, height};
   int64_t size = 0;
   for (const Plane &plane : format.planes) {
-    const int rows = interlaced ? plane.rows(ceil_div(height, 2)) + plane.rows(height / 2) : plane.rows(height);
+    const int rows =
+        interlaced ? plane.rows(rows_in_field(height, 0)) + plane.rows(rows_in_field(height, 1)) : plane.rows(height);
     const PlaneView view{nullptr, size, round_up(plane.row_bytes(width), row_alignment), rows};
     frame.planes.push_back(view);
     size += int64_t{view.stride} * view.rows;
@@ -26,12 +27,12 @@ Frame Frame::allocate(const std::shared_ptr<Context> &context, const Format &for
 Frame Frame::field(int its_parity) const {
   Frame half = *this;
   half.parity = its_parity;
-  half.height = ceil_div(height - its_parity, 2);
+  half.height = rows_in_field(height, its_parity);
   for (size_t p = 0; p < planes.size(); p++) {
     PlaneView &view = half.planes[p];
     if (view.rows == 1) continue;  // One row of chroma serves both fields.
     view.offset += its_parity * view.stride;
-    view.rows = std::min(ceil_div(view.rows - its_parity, 2), format->planes[p].rows(half.height));
+    view.rows = std::min(rows_in_field(view.rows, its_parity), format->planes[p].rows(half.height));
     if (view.rows > 1) view.stride *= 2;
   }
   return half;

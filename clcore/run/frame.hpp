@@ -21,6 +21,9 @@ struct PlaneView {
   int rows = 0;
 };
 
+// How many of a frame's first `rows` rows are even (parity 0) or odd (1).
+inline int rows_in_field(int rows, int parity) { return ceil_div(rows - parity, 2); }
+
 // A picture in memory. The planes must lie inside their memories.
 struct Frame {
   // In one new memory, with each row starting at a multiple of `row_alignment` bytes. If it is `interlaced`, each field

@@ -20,7 +20,7 @@ std::shared_ptr<Memory> Importer::import(std::span<const uint8_t> bytes) {
   if (free == staging_.end()) free = staging_.emplace(free);
   if (!free->memory || free->memory->size() != bytes.size())
     free->memory = std::make_shared<Memory>(context_, bytes.size());
-  free->memory->map(true);  // Waits for the last frame's upload, and marks the device's side out of date.
+  free->memory->map(true);  // Waits until the last frame is done with it, and marks the device's side out of date.
   free->memory->unmap(true);
   free->bytes = bytes;
   log_line(LogLevel::kFrame, cat("copy stage ", bytes.size(), " bytes"));

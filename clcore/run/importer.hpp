@@ -17,7 +17,7 @@ class Importer {
 
   // Drop the result before the bytes.
   std::shared_ptr<Memory> import(std::span<const uint8_t> bytes);
-  // The bytes that are still to be copied into `memory`, if it is a staging memory from import(). Otherwise none.
+  // What import() was given, if it returned `memory` as a staging memory. Valid until that frame has run.
   [[nodiscard]] std::span<const uint8_t> staged_bytes(const Memory &memory) const;
 
  private:

@@ -23,25 +23,13 @@ std::set<Memory *> memories_of(std::span<const Frame> frames) {
 }
 
 // n bands hide all but 1/n of the shorter transfer, and each has a fixed cost. The best n is the root of their ratio.
-int band_count(size_t shorter_transfer_bytes) {
+int best_band_count(const Readings &readings, const Frame &out) {
   constexpr double kBytesForBandCost = 330e3;
-  return std::clamp(static_cast<int>(std::sqrt(static_cast<double>(shorter_transfer_bytes) / kBytesForBandCost)), 1,
-                    16);
-}
-
-// Bands pay where transfers can overlap: an element's own upload and download, or those at the two ends of a chain.
-std::vector<int> band_ends(const Operation &operation, const Frames &frames, const Readings &readings,
-                           Delivery delivery) {
-  if (delivery == Delivery::kDevice) return {frames.out.height};
-  const Memory::Reading &current = readings.at(frames.in().planes[0].memory.get());
-  if (const std::vector<int> ends = current.pending_band_ends(); ends.size() > 1)
-    return following_band_ends(operation, frames, ends);
-  size_t bytes_up = 0, bytes_out = 0;
+  size_t bytes_up = 0, bytes_down = 0;
   for (const auto &[memory, reading] : readings) bytes_up += reading.needs_upload() ? memory->size() : 0;
-  for (const Memory *memory : memories_of({&frames.out, 1})) bytes_out += memory->size();
-  // In a chain, every element pays for each band.
-  const size_t hidden = std::min(bytes_up, bytes_out) / (delivery == Delivery::kNextElement ? 2 : 1);
-  return even_band_ends(frames.out.height, band_count(hidden));
+  for (const Memory *memory : memories_of({&out, 1})) bytes_down += memory->size();
+  const auto shorter = static_cast<double>(std::min(bytes_up, bytes_down));
+  return std::clamp(static_cast<int>(std::sqrt(shorter / kBytesForBandCost)), 1, 16);
 }
 
 void enqueue_fields(Batch &batch, Operation &operation, const Frames &frames, Scan scan) {
@@ -73,7 +61,7 @@ void Runner::run(Operation &operation, const Frames &frames, Scan scan, Delivery
     if (delivery != Delivery::kHost && std::ranges::none_of(memories, &Memory::is_borrowed)) return;
     context_->wait(batch.commands, pace_);
     memories.merge(memories_of({&frames.out, 1}));
-    for (Memory *memory : memories) memory->forget(batch.commands);
+    for (Memory *memory : memories) memory->mark_complete(batch.commands);
   } catch (const std::exception &) {
     context_->current_failure();
     // What was queued still uses memory that the caller is about to let go.
@@ -90,10 +78,10 @@ void Runner::submit(Batch &batch, Operation &operation, const Frames &frames, Sc
   Readings readings;
   for (Memory *memory : memories_of(frames.inputs)) readings.try_emplace(memory, *memory, batch);
 
-  const bool can_overlap = scan == Scan::kProgressive && !context_->hardware.shares_host_memory;
+  const bool can_overlap =
+      delivery == Delivery::kHost && scan == Scan::kProgressive && !context_->hardware.shares_host_memory;
   const std::vector<Band> bands =
-      cut_into_bands(operation, frames,
-                     can_overlap ? band_ends(operation, frames, readings, delivery) : std::vector{frames.out.height});
+      cut_into_bands(operation, frames, can_overlap ? best_band_count(readings, frames.out) : 1);
 
   ParallelCopy staging;
   std::vector<size_t> staging_marks;
@@ -118,7 +106,7 @@ void Runner::submit(Batch &batch, Operation &operation, const Frames &frames, Sc
     else
       enqueue_fields(batch, operation, frames, scan);
     queues_.compute.flush();
-    for (auto &[memory, writing] : writings) writing.add_band(ranges_in(memory, bands[b].outputs), bands[b].rows.end);
+    for (auto &[memory, writing] : writings) writing.add_band(ranges_in(memory, bands[b].outputs));
     if (delivery == Delivery::kHost) queues_.downloads.flush();
   }
   for (auto &[memory, reading] : readings) reading.finish();

@@ -12,9 +12,8 @@ namespace clcore {
 
 // Where a result is wanted.
 enum class Delivery {
-  kHost,         // Downloaded, and complete when run() returns
-  kNextElement,  // Left on the device, perhaps unfinished, for a reader that can start on its first rows
-  kDevice,       // The same, for a reader that waits for all of it
+  kHost,    // Downloaded, and complete when run() returns
+  kDevice,  // Left on the device, perhaps unfinished
 };
 
 // How a frame's rows make up pictures.

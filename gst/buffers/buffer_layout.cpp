@@ -73,7 +73,7 @@ clcore::Span clipped(guint start, guint size, int limit) {
 
 BufferLayout::BufferLayout(GstBuffer *buffer, const VideoCaps &video, bool can_crop)
     : frame{&video.format(), video.width, video.height},
-      crop{{0, video.width}, {0, video.height}},
+      crop(video.whole()),
       shown(crop),
       interlaced(video.interlacing == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ||
                  (video.interlacing == GST_VIDEO_INTERLACE_MODE_MIXED &&

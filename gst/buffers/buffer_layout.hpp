@@ -15,8 +15,8 @@ namespace gstcl {
 struct BufferLayout {
   BufferLayout() = default;
   // Throws unless every row lies inside the buffer. With `can_crop`, `frame` is all that the video meta describes.
-  // Without, only a crop to the caps' size applies, and any other is left for downstream. It moves the planes' origins
-  // if it can, which is unless it starts between chroma samples.
+  // Without, only a crop to the caps' size applies, and any other is left for downstream. That crop is applied by
+  // offsetting the planes, unless it starts between chroma samples.
   BufferLayout(GstBuffer *buffer, const VideoCaps &video, bool can_crop = false);
 
   // Whether the picture is all of `frame`.

@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "gst/handles.hpp"
+#include "gst/properties.hpp"
 
 namespace gstcl {
 
@@ -20,14 +21,19 @@ class FrameHistory {
  public:
   explicit FrameHistory(Neighbours neighbours) : neighbours_(neighbours) {}
 
-  void add(Owned<GstBuffer> buffer) { buffers_.push_back(std::move(buffer)); }
-  // Says that no frame follows the last one. Those that are added after the rest have been used start afresh.
+  struct Entry {
+    Owned<GstBuffer> buffer;
+    Properties properties;  // As they were when it arrived
+  };
+
+  void add(Entry entry) { entries_.push_back(std::move(entry)); }
+  // Says that no frame follows the last one. Once the held frames have been used, the history is cleared.
   void end() {
     has_ended_ = current_ < size();
     if (!has_ended_) clear();
   }
   void clear() {
-    buffers_.clear();
+    entries_.clear();
     current_ = 0;
     has_ended_ = false;
   }
@@ -35,19 +41,19 @@ class FrameHistory {
   // Whether there is a current frame, and all its neighbours that will ever come.
   [[nodiscard]] bool is_ready() const { return current_ + (has_ended_ ? 0 : neighbours_.future) < size(); }
   // The frame `time` places after the current one. Beyond the stream's ends, the nearest stands in for it.
-  [[nodiscard]] GstBuffer *at(int time) const { return buffers_[std::clamp(current_ + time, 0, size() - 1)].get(); }
+  [[nodiscard]] const Entry &at(int time) const { return entries_[std::clamp(current_ + time, 0, size() - 1)]; }
 
   // Makes the next frame the current one.
   void advance() {
-    for (current_++; current_ > neighbours_.past; current_--) buffers_.pop_front();
+    for (current_++; current_ > neighbours_.past; current_--) entries_.pop_front();
     if (has_ended_ && current_ == size()) clear();
   }
 
  private:
-  [[nodiscard]] int size() const { return static_cast<int>(buffers_.size()); }
+  [[nodiscard]] int size() const { return static_cast<int>(entries_.size()); }
 
   Neighbours neighbours_;
-  std::deque<Owned<GstBuffer>> buffers_;
+  std::deque<Entry> entries_;
   int current_ = 0;
   bool has_ended_ = false;
 };

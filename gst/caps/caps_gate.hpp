@@ -23,6 +23,7 @@ class CapsGate {
   CapsGate(const CapsGate &) = delete;
 
   bool take_event(Owned<GstEvent> event);
+  [[nodiscard]] bool has_refused_caps() const { return refused_ != nullptr; }
   // Call it before a frame. Tries any refused caps once more, and posts the error if they fail again.
   bool lets_frames_through();
   // For good caps that downstream has since made impossible.

@@ -36,7 +36,7 @@ class CapsRules {
 // The parts that rules have in common.
 
 const char *interlacing_objection(const VideoCaps &in, const VideoCaps &out);
-// That one, or else colour_objection().
+// Checks the interlacing, and then the colour tags.
 const char *conversion_objection(const VideoCaps &in, const VideoCaps &out);
 
 // Removes the format and the colour tags.

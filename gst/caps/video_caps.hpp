@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "clcore/video/encoding.hpp"
+#include "clcore/video/geometry.hpp"
 
 namespace gstcl {
 
@@ -20,6 +21,7 @@ struct VideoCaps {
   static std::optional<VideoCaps> parse(const GstCaps *caps);
 
   [[nodiscard]] const clcore::Format &format() const { return *encoding.format; }
+  [[nodiscard]] clcore::Rect whole() const { return {{0, width}, {0, height}}; }
   [[nodiscard]] bool has_field(const char *name) const;
   // Whether the same bytes are the same picture under both.
   [[nodiscard]] bool same_pixels(const VideoCaps &other) const;

@@ -56,7 +56,6 @@ std::vector<GParamSpec *> convert_properties() {
 
 ChromaFilter chroma_filter(const Job &job) { return job.properties.choice<ChromaFilter>("chroma-filter"); }
 AlphaMode alpha_mode(const Job &job) { return job.properties.choice<AlphaMode>("alpha-mode"); }
-clcore::Rect whole_output(const Job &job) { return {{0, job.out->width}, {0, job.out->height}}; }
 
 clcore::Scale::Geometry geometry(const Job &job, clcore::Rect picture, ScaleMethod method) {
   return {job.stored, {job.out->width, job.out->height}, {job.crop, picture}, method};
@@ -66,7 +65,7 @@ clcore::Scale::Geometry geometry(const Job &job, clcore::Rect picture, ScaleMeth
 clcore::Operation &convert_or_scale(clcore::OperationCache &operations, const Job &job,
                                     const clcore::Scale::Settings &settings) {
   const auto &[crop, picture] = settings.geometry.placement;
-  if (job.stored != settings.geometry.out || crop != whole_output(job) || picture != crop)
+  if (job.stored != settings.geometry.out || crop != job.out->whole() || picture != crop)
     return operations.get<clcore::Scale>(settings);
   return operations.get<clcore::Convert>(
       {.in = settings.in,
@@ -83,7 +82,7 @@ clcore::Operation &convert_operation(clcore::OperationCache &operations, const J
   return convert_or_scale(operations, job,
                           {.in = job.in->encoding,
                            .out = job.out->encoding,
-                           .geometry = geometry(job, whole_output(job), method),
+                           .geometry = geometry(job, job.out->whole(), method),
                            .pixels = {.alpha_mode = alpha_mode(job)}});
 }
 
@@ -116,10 +115,10 @@ std::vector<GParamSpec *> scale_properties() {
 
 clcore::Rect picture(const Job &job) {
   return g_value_get_boolean(job.properties.get("add-borders")) ? letterbox(*job.in, job.crop, *job.out, job.interlaced)
-                                                                : whole_output(job);
+                                                                : job.out->whole();
 }
 
-bool moves_nothing(const Job &job) { return job.crop == whole_output(job) && picture(job) == job.crop; }
+bool moves_nothing(const Job &job) { return job.crop == job.out->whole() && picture(job) == job.crop; }
 
 clcore::Normalisation normalisation(const Job &job) {
   if (!job.out->format().is_float_rgb_or_grey()) return {};

@@ -39,7 +39,7 @@ const struct : CapsRules {
     return true;
   }
 
-  // Edges are not light, so the grey may have any colour tags.
+  // An edge's strength is not a colour, so the grey may have any colorimetry.
   [[nodiscard]] const char *objection(const VideoCaps &in, const VideoCaps &out) const override {
     return &in.format() == &out.format() ? conversion_objection(in, out) : interlacing_objection(in, out);
   }

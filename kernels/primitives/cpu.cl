@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The primitives for a CPU, where a vector is one register and a work-item walks whole rows. gpu.cl has the same names.
+// The primitives for a CPU, where a vector is one or more SIMD registers and a work-item walks whole rows. gpu.cl has
+// the same names.
 
 // PoCL compiles a kernel's own body several times over, but such a function only once.
 #define OUT_OF_LINE static __attribute__((noinline))
@@ -21,7 +22,7 @@
 #define PLACE_IN_GROUP 0
 #define FOR_EACH_OWN_VECTOR(x, end) for (int x = 0; x < (end); x += LANES)
 
-// The lanes that are known, when compiling, to be below `limit`. Whole vectors gain nothing from knowing.
+// The lanes that are known, when compiling, to be below `limit`. A CPU tests all lanes at once, so it names none.
 INLINE Ints known_below(const Ints values, const int limit) { return (Ints)0; }
 
 #if FLOATING_POINT

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // A CPU's loads and stores, as frames.cl describes them. A vector may lie at any address.
 
-// An unchecked load takes its row on trust.
+// An unchecked load does not clamp its row, so a caller that may pass the top or the bottom takes its row from this.
 INLINE int row_for_unchecked_load(const Plane plane, const int y) { return clamped_row(plane, y); }
 
 // Whether `size` bytes from `at` in row `y` lie between the plane's first byte and its last.

@@ -44,8 +44,9 @@ INLINE Pixel blend_taps(const Arguments args, const ColumnTable table, const uin
 #define VECTOR(number) entry[vector_index(table, INTERLEAVED_BLOCKS, 0, number)]
   const int line_of[4] = {lines.s0, lines.s1, lines.s2, lines.s3};
   Floats sums[4][4] = {{0.0f}};  // By component, then by vector
+  const int taps = VECTOR(kTapCountVector).lanes[0];
   // Mesa 22.3 aborts if this is a do loop.
-  NOT_UNROLLED for (int first = 0; first == 0 || first < VECTOR(kTapCountVector).lanes[0]; first += n * UNROLLED_TAPS) {
+  NOT_UNROLLED for (int first = 0; first < taps; first += n * UNROLLED_TAPS) {
     UNROLLED for (int i = 0; i < 4 * 4 * UNROLLED_TAPS; i++) {
       const int c = i % 4, v = i / 4 % 4, tap = first + i / 16 * n, first_output = v * LANES / n;
       if (v >= n || line_of[c] < 0 || first_output >= outputs) continue;

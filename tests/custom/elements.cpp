@@ -45,8 +45,8 @@ class Excess final : public BlockOperation {
     const Signature::Frame first{settings.first.frame, &format}, second{settings.second.frame, &format},
         out{kOut, &format};
     Source source = first.parameter == second.parameter
-                        ? Source(schedule, schedule.window_in_colour, Lanes::floats(), {first, out})
-                        : Source(schedule, schedule.window_in_colour, Lanes::floats(), {first, second, out});
+                        ? Source(schedule, schedule.filter, Lanes::floats(), {first, out})
+                        : Source(schedule, schedule.filter, Lanes::floats(), {first, second, out});
     Body body(source);
     write_block(body, [&](int component, int row) {
       const auto at = [&](const Tap &tap) {

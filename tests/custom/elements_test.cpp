@@ -67,6 +67,20 @@ TEST_F(Fading, FinishesTheOldFramesBeforeNewCaps) {
   EXPECT_TRUE(is_exact(harness.process(noise(other, 6)), faded(noise(other, 5), noise(other, 6))));
 }
 
+TEST_F(Fading, TakesNoNeighbourFromAcrossADiscontinuity) {
+  push(0);
+  gst_harness_push_event(harness.get(),
+                         gst_event_new_caps(Owned<GstCaps>(gst_caps_from_string(video.caps().c_str())).get()));
+  push(1);
+  Owned<GstBuffer> after = stamped(frames[2], 2);
+  GST_BUFFER_FLAG_SET(after.get(), GST_BUFFER_FLAG_DISCONT);
+  harness.push(std::move(after));
+  push(3);
+  expect_output(0, 0, 1);
+  expect_output(0, 1, 1);
+  expect_output(2, 2, 3);
+}
+
 TEST_F(Fading, LetsGoOfItsFramesOnAFlush) {
   const Owned<GstBuffer> held = stamped(frames[0], 0);
   harness.push(Owned<GstBuffer>(gst_buffer_ref(held.get())));
@@ -121,6 +135,27 @@ TEST(OutputCount, MayBeNoneOrSeveralThatShareTheFramesTime) {
     }
     EXPECT_EQ(time, (count > 0 ? 6 : 5) * kFrameTime);
   }
+}
+
+TEST(OutputCount, LeavesNoBacklogWhenPushesFail) {
+  const Video video("GRAY8", 20, 4);
+  Harness harness("testrepeat", video.caps());
+  const auto push_for_two = [&](int index) {
+    Owned<GstBuffer> buffer = stamped(noise(video, index), index);
+    GST_BUFFER_OFFSET(buffer.get()) = 2;
+    return harness.push(std::move(buffer));
+  };
+  const auto refuse = [](GstPad *, GstPadProbeInfo *info, gpointer) {
+    gst_buffer_unref(GST_PAD_PROBE_INFO_BUFFER(info));
+    GST_PAD_PROBE_INFO_FLOW_RETURN(info) = GST_FLOW_NOT_LINKED;
+    return GST_PAD_PROBE_HANDLED;
+  };
+  const gulong probe = gst_pad_add_probe(harness.get()->sinkpad, GST_PAD_PROBE_TYPE_BUFFER, refuse, nullptr, nullptr);
+  for (int index = 0; index < 4; index++) EXPECT_EQ(push_for_two(index), GST_FLOW_NOT_LINKED);
+  gst_pad_remove_probe(harness.get()->sinkpad, probe);
+  EXPECT_EQ(push_for_two(4), GST_FLOW_OK);
+  EXPECT_EQ(gst_harness_buffers_in_queue(harness.get()), 2U);
+  EXPECT_TRUE(is_exact(harness.pull().picture, noise(video, 4)));
 }
 
 const std::array kVideos{Video("GRAY8", 3, 3), Video("GRAY8", 131, 29), Video("GRAY8", 64, 32), Video("I420", 75, 41),

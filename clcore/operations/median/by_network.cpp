@@ -73,12 +73,12 @@ class Composer {
 };
 
 Program compose(const Schedule &schedule, const PlaneRecipe &recipe) {
-  Tile tile = schedule.median[std::max(recipe.radius, 1) - 1].tile;
+  BlockShape shape = schedule.median[std::max(recipe.radius, 1) - 1].shape;
   // A CPU fills a register with words, and a GPU gives each word a register.
   const int lane_bytes = schedule.simd ? recipe.word_bits() / 8 : 4;
-  if (schedule.simd) tile.lanes /= lane_bytes;
-  if (recipe.distance() == 4) tile.lanes = std::max(tile.lanes, 4);  // Each block must start on a pixel.
-  Source source = recipe.begin_source(schedule, tile, lane_bytes, compares_by_adding(schedule, recipe));
+  if (schedule.simd) shape.lanes /= lane_bytes;
+  if (recipe.distance() == 4) shape.lanes = std::max(shape.lanes, 4);  // Each block must start on a pixel.
+  Source source = recipe.begin_source(schedule, shape, lane_bytes, compares_by_adding(schedule, recipe));
   Composer(source, recipe).compose();
   return std::move(source).finish_blocks();
 }

@@ -67,11 +67,10 @@ Program compose_slicing(const Schedule &schedule, const PlaneRecipe &recipe) {
 }
 
 Program compose_selection(const Schedule &schedule, const PlaneRecipe &recipe) {
-  constexpr int kMostRadiusInGpuRegisters = 5;
   Source source = begin_pass(schedule, recipe);
   const int side = 2 * recipe.radius + 1, digits = std::bit_width(side * side / 2U) + 1;
   source.use(kOpaqueZero);
-  source.define("RELOADS_WINDOW", !schedule.simd && recipe.radius > kMostRadiusInGpuRegisters);
+  source.define("RELOADS_WINDOW", recipe.radius > schedule.most_radius_in_registers);
   source.define("COUNT_BITS", digits);
   source.define("COPIED_WORDS", words_with_bits(recipe.masks.copied));
   source.define("FILLED_WORDS", words_with_bits(recipe.masks.filled));

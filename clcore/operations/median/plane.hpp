@@ -22,9 +22,9 @@ struct PlaneRecipe {
   [[nodiscard]] int distance() const { return static_cast<int>(masks.filtered.size()); }
 
   // With kernels/median/keys.cl.
-  [[nodiscard]] Source begin_source(const Schedule &schedule, Tile tile, int lane_bytes,
+  [[nodiscard]] Source begin_source(const Schedule &schedule, BlockShape shape, int lane_bytes,
                                     bool compares_by_adding = false) const {
-    Source source(schedule, tile, Lanes::codes(lane_bytes), {{kIn, words}, {kOut, words}});
+    Source source(schedule, shape, Lanes::codes(lane_bytes), {{kIn, words}, {kOut, words}});
     source.define("SAMPLE_BITS", word_bits());
     source.define("ALL_BITS", cat("((Code)", low_bits(word_bits()), "u)"));
     source.define("SAMPLES_ARE_FLOATS", floats);
@@ -43,7 +43,7 @@ class PlaneMedian {
  public:
   virtual ~PlaneMedian() = default;
 
-  // As in Operation. `rows` must lie inside the plane.
+  // As in Operation, but `rows` count in the plane, lie inside it, and may begin at a multiple of 8.
   virtual void enqueue(Batch &batch, const Frames &frames, Rows rows) = 0;
 };
 

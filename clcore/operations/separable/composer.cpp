@@ -143,7 +143,7 @@ void define_constants(Source &source, const Recipe &recipe, const FilterTable::S
   source.define("VECTORS_AT_ONCE", source.schedule.vectors_at_once);
   source.define("LINES", lines_are_local ? "local" : "global");
   source.define("LINES_ARE_LOCAL", lines_are_local);
-  source.define("LINES_HAVE_GAPS", !source.schedule.simd);
+  source.define("LINES_HAVE_GAPS", source.schedule.local_line_floats > 0);
   source.define("INPUT_IS_FLOAT", recipe.in->is_float());
   source.define("HAS_CHROMA_GRID", recipe.in->is_subsampled());
   source.define("WEIGHS_BY_ALPHA", recipe.weighs_by_alpha);

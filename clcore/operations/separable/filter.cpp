@@ -64,7 +64,7 @@ SeparableFilter::Variant &SeparableFilter::variant(bool lines_are_local) {
 // not, as in an extreme shrink, it keeps them in global memory.
 void SeparableFilter::choose_strips() {
   const int step = variant_->composed.shape.step;
-  if (hardware_of(*context_).is_simd()) {
+  if (variant_->composed.local_line_size == 0) {
     strip_width_ = round_up(out_size_.width, step);
     return;
   }
@@ -87,7 +87,7 @@ void SeparableFilter::set_weights(Size in, Size out, Rect picture, TapRule rule)
   picture_ = picture;
   rule_ = std::move(rule);
   tables_ = {};
-  variant_ = &variant(!hardware_of(*context_).is_simd());
+  variant_ = &variant(schedule_of(*context_).local_line_floats > 0);
   rows_read_.assign(out.height + 1, 0);
   for (int filter = 0; filter < kGridFilters; filter++) {
     if (!variant_->composed.filters[filter]) continue;
@@ -142,7 +142,7 @@ void SeparableFilter::enqueue(Batch &batch, const Frames &frames, Rows rows) {
   if (!table.weights.buffer) table = make_device_table(frames);
   arguments_.set(kWeights, table.weights);
   arguments_.set(kIndex, table.index);
-  const auto in_field = [&](int frame_row) { return out.parity ? ceil_div(frame_row - *out.parity, 2) : frame_row; };
+  const auto in_field = [&](int frame_row) { return out.parity ? rows_in_field(frame_row, *out.parity) : frame_row; };
   arguments_.set(kPicture, {.left = picture_.x.start,
                             .right = picture_.x.end(),
                             .top = in_field(picture_.y.start),

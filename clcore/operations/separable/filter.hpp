@@ -21,7 +21,8 @@ class SeparableFilter : public Operation {
   struct Kind {
     Encoding in, out;
     PixelSettings pixels = {};
-    int usual_taps = 4;  // 1 or 2 if no output has more
+    int usual_taps =
+        4;  // How many are loaded at once: 1, 2 or 4. With 1 nothing is averaged, so alpha weights nothing.
     bool has_negative_weights = false;
   };
 

@@ -27,9 +27,9 @@ int tile_width(const Recipe &recipe) {
 }
 
 // One of the three passes, whose block() is what `compose_block` makes.
-Program compose_pass(const Schedule &schedule, Tile tile, Lanes lanes, const Recipe &recipe,
+Program compose_pass(const Schedule &schedule, BlockShape shape, Lanes lanes, const Recipe &recipe,
                      void (*compose_block)(Body &, const Recipe &)) {
-  Source source = begin_source(schedule, tile, lanes, recipe);
+  Source source = begin_source(schedule, shape, lanes, recipe);
   source.append_types(kernels::shared_canny_tile);
   source.use(kMarks);
   source.use(kVerdicts);
@@ -93,7 +93,7 @@ Program thinning(const Schedule &schedule, const Recipe &recipe) {
 }
 
 Program joining(const Schedule &schedule, const Recipe &recipe) {
-  return compose_pass(schedule, {8, schedule.simd ? kTileRows : 2}, Lanes::floats(), recipe,
+  return compose_pass(schedule, schedule.joining, Lanes::floats(), recipe,
                       [](Body &body, const Recipe &) { body.run("join_tile(args, x, y)"); });
 }
 

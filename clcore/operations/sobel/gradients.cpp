@@ -42,8 +42,8 @@ int channels(const Recipe &recipe) { return recipe.in.format->model == Model::kR
 bool is_signed(const Recipe &recipe) { return recipe.mode == SobelMode::kX || recipe.mode == SobelMode::kY; }
 bool keeps_channels(const Recipe &recipe) { return is_signed(recipe) && recipe.out.format->model == Model::kRgb; }
 
-Source begin_source(const Schedule &schedule, Tile tile, Lanes lanes, const Recipe &recipe) {
-  Source source(schedule, tile, lanes, {{kIn, recipe.in.format}, {kOut, recipe.out.format}});
+Source begin_source(const Schedule &schedule, BlockShape shape, Lanes lanes, const Recipe &recipe) {
+  Source source(schedule, shape, lanes, {{kIn, recipe.in.format}, {kOut, recipe.out.format}});
   const auto [outer, middle] = recipe.weights == SobelOperator::kSobel    ? std::pair(1, 2)
                                : recipe.weights == SobelOperator::kScharr ? std::pair(3, 10)
                                                                           : std::pair(1, 1);

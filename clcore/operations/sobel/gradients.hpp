@@ -24,7 +24,7 @@ bool is_signed(const Recipe &recipe);
 bool keeps_channels(const Recipe &recipe);
 
 // With kernels/sobel.cl.
-Source begin_source(const Schedule &schedule, Tile tile, Lanes lanes, const Recipe &recipe);
+Source begin_source(const Schedule &schedule, BlockShape shape, Lanes lanes, const Recipe &recipe);
 
 // The gradients around a block, as variables of `Numbers`. A place is a row of the block and a shift to the right.
 class Gradients {

@@ -25,7 +25,7 @@ Sample result(Body &body, Gradients &gradients, const Recipe &recipe, int channe
 }
 
 Program compose(const Schedule &schedule, const Recipe &recipe) {
-  Source source = begin_source(schedule, channels(recipe) > 1 ? schedule.window_in_colour : schedule.window,
+  Source source = begin_source(schedule, channels(recipe) > 1 ? schedule.filter : schedule.filter_of_one_component,
                                Lanes::floats(), recipe);
   Body body(source);
   Gradients gradients(body, recipe);

@@ -97,6 +97,13 @@ void Pipeline::record(GstMessage *message) {
       {factory ? GST_OBJECT_NAME(factory) : "", error->domain, error->code, error->message, debug ? debug : ""});
 }
 
+void Pipeline::forget_upstream_flow_errors() {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(failures_, [](const Failure &failure) {
+    return !failure.factory.starts_with("cl") && contains(failure.debug, "streaming stopped, reason");
+  });
+}
+
 GstElement *Pipeline::element(const std::string &name) const {
   return borrowed(gst_bin_get_by_name(GST_BIN(get()), name.c_str()), name);
 }

@@ -88,6 +88,9 @@ class Pipeline {
 
   std::vector<Failure> failures() const;
   std::string report() const;
+  // Stopping a pipeline while its first events are under way now and then makes its source or a queue post a flow
+  // error, with stock elements alone too.
+  void forget_upstream_flow_errors();
   // Called on the thread that posts each message. Set it before the first change of state.
   std::function<void(GstMessage *)> on_message;
 

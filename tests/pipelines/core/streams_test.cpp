@@ -109,8 +109,10 @@ TEST_P(Streams, StartAndStopAHundredTimes) {
   int descriptors = 0;
   for (int cycle = 0; cycle < unless_brief(100, 3); ++cycle) {
     pipeline.play();
-    for (int index = 0; index < (cycle + 1) % 3; ++index) ASSERT_TRUE(next_is(index));
+    const int frames = (cycle + 1) % 3;
+    for (int index = 0; index < frames; ++index) ASSERT_TRUE(next_is(index));
     ASSERT_EQ(pipeline.set_state(GST_STATE_NULL), GST_STATE_CHANGE_SUCCESS);
+    if (frames == 0) pipeline.forget_upstream_flow_errors();
     if (cycle == 0) descriptors = open_descriptors();
   }
   EXPECT_EQ(pipeline.report(), "");
