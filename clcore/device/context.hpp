@@ -42,7 +42,7 @@ class Context {
   // Throws unless the device can hold `bytes` in one buffer.
   void require_memory(size_t bytes) const;
 
-  // After a failed command a driver promises nothing, so shared() hands this context out no more.
+  // Stops shared() from handing out this context, since OpenCL promises nothing after a failed command.
   void retire() { retired_ = true; }
   // The exception being handled. If the driver is its cause, this retires the context.
   Error current_failure();
@@ -54,8 +54,8 @@ class Context {
   const std::string name;
   const Hardware hardware;
   const bool is_pocl_cpu;
-  // Kernels see the host's writes, and the host theirs, with no command between. Such commands would wake PoCL's
-  // threads twice more for each frame.
+  // Whether kernels see the host's writes, and the host theirs, with no transfer command between. Skipping those
+  // commands saves waking PoCL's threads twice more for each frame.
   const bool is_coherent;
   // For commands that belong to no stream, such as those of a map.
   const Queues queues;

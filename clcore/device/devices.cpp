@@ -30,7 +30,7 @@ const char *lack_of(const cl::Device &device) {
   if (device.getInfo<CL_DEVICE_PROFILE>() != "FULL_PROFILE" &&
       device.getInfo<CL_DEVICE_EXTENSIONS>().find("cles_khr_int64") == std::string::npos)
     return "64-bit integers";
-  // A CPU's kernels use none.
+  // Only a GPU's kernels use local memory.
   if (!has_type(device, CL_DEVICE_TYPE_CPU) && device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>() < 32 << 10)
     return "32 KiB of local memory";
   if (device.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>() < 1024) return "room for 1 KiB of kernel arguments";

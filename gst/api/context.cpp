@@ -34,7 +34,7 @@ Owned<GstClContext> context_in(const GstContext *holder) {
 Owned<GstClContext> suitable(const GstContext *holder, const std::string &request) {
   Owned<GstClContext> context = context_in(holder);
   if (!context || !clcore::device_matches(context->core->device, request)) return nullptr;
-  // Whether a context that has failed is still of use is for the application to say, if it gave it.
+  // A context that has failed is used again only if the application gave it, since that is the application's choice.
   return context->core->retired() && !gst_context_is_persistent(holder) ? nullptr : std::move(context);
 }
 

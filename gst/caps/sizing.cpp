@@ -30,7 +30,8 @@ clcore::Span centred(int size, int frame, int multiple) {
 void fixate_size(const VideoCaps &from, GstStructure *offer, bool wants_square_pixels) {
   int width = nearest_allowed(offer, "width", from.width), height = nearest_allowed(offer, "height", from.height);
 
-  // As in videoconvertscale, the pixels change their shape before the frame changes its size.
+  // As in videoconvertscale, an open `pixel-aspect-ratio` changes first, so that the size can stay and no borders are
+  // needed.
   int par_n = 1, par_d = 1;
   const bool resized = width != from.width || height != from.height;
   if (!(wants_square_pixels && resized) &&
@@ -57,7 +58,7 @@ void fixate_size(const VideoCaps &from, GstStructure *offer, bool wants_square_p
 clcore::Rect letterbox(const VideoCaps &in, clcore::Rect crop, const VideoCaps &out, bool interlaced) {
   const double across = 1.0 * crop.x.size * in.par_n * out.par_d, down = 1.0 * crop.y.size * in.par_d * out.par_n;
   const int width = rounded(out.height * across / down), height = rounded(out.width * down / across);
-  // As near to the shape as whole pixels get.
+  // The frame already has the picture's aspect ratio, as nearly as whole pixels allow.
   if (width == out.width || height == out.height) return {{0, out.width}, {0, out.height}};
   const clcore::Subsampling chroma = out.format().chroma;
   return {centred(std::min(width, out.width), out.width, chroma.x),

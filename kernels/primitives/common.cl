@@ -26,3 +26,13 @@
 #define AS_FLOATS PASTE(as_float, LANES)
 #define AS_CODES PASTE(as_uint, LANES)
 #define AS_INTS PASTE(as_int, LANES)
+
+#if FLOATING_POINT
+// For turning codes into floats one lane at a time.
+typedef union {
+  Codes codes;
+  Floats floats;
+  uint code[LANES];
+  float number[LANES];
+} EachLane;
+#endif

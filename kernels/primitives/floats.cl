@@ -36,12 +36,7 @@ INLINE Floats quotient(const Floats dividend, const Floats positive) {
 }
 
 INLINE Floats looked_up(global const float *table, const Codes codes) {
-  union {
-    Codes codes;
-    Floats floats;
-    uint code[LANES];
-    float number[LANES];
-  } lanes = {codes};
+  EachLane lanes = {codes};
   UNROLLED for (int i = 0; i < LANES; i++) lanes.number[i] = table[lanes.code[i]];
   return lanes.floats;
 }

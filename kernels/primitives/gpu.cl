@@ -29,12 +29,7 @@ INLINE Floats absolute(const Floats value) { return fabs(value); }
 
 // From a scalar cast, NVIDIA's compiler makes one instruction that also picks the byte out of its word.
 INLINE Floats from_codes(const Codes codes) {
-  union {
-    Codes codes;
-    Floats floats;
-    uint code[LANES];
-    float number[LANES];
-  } lanes = {codes};
+  EachLane lanes = {codes};
   UNROLLED for (int i = 0; i < LANES; i++) lanes.number[i] = lanes.code[i];
   return lanes.floats;
 }

@@ -41,7 +41,8 @@ typedef struct {
 
 // Where a vector of a block's entry lies, in vectors from the start. The entries of `interleaved` adjacent blocks take
 // turns, so that a GPU's adjacent work-items read adjacent memory.
-static inline unsigned vector_index(const ColumnTable table, const unsigned interleaved, const unsigned block, const int vector) {
+static inline unsigned vector_index(const ColumnTable table, const unsigned interleaved, const unsigned block,
+                                    const int vector) {
   return (block / interleaved * table.vectors_in_entry + vector) * interleaved + block % interleaved;
 }
 
@@ -58,7 +59,9 @@ typedef struct {
 
 // Each side has a full-size grid, and a chroma grid if it is subsampled.
 enum { kGridFilters = 4 };
-static inline int grid_filter_number(const bool from_chroma, const bool to_chroma) { return 2 * from_chroma + to_chroma; }
+static inline int grid_filter_number(const bool from_chroma, const bool to_chroma) {
+  return 2 * from_chroma + to_chroma;
+}
 
 // The table's index, which the kernel takes as an argument.
 typedef struct {
