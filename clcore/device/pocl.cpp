@@ -27,11 +27,12 @@ std::string cache_folder() {
 
 // It lies beside the library, both where that is built and where it is installed. The program may change its working
 // folder later, so this is worked out as the library loads.
-const std::string &helper_path = *[]() noexcept {
+const char *const helper_path = []() noexcept {
   Dl_info library{};
   dladdr(reinterpret_cast<void *>(&cache_folder), &library);
-  g_autofree gchar *file = g_canonicalize_filename(library.dli_fname, nullptr);
-  return new std::string(std::filesystem::path(file).replace_filename("clvideo-helpers/precompile"));
+  g_autofree gchar *folder = g_path_get_dirname(library.dli_fname);
+  g_autofree gchar *file = g_build_filename(folder, "clvideo-helpers", "precompile", nullptr);
+  return g_canonicalize_filename(file, nullptr);
 }();
 
 }  // namespace

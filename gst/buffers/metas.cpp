@@ -54,7 +54,7 @@ std::optional<Span> moved_whole(int start, guint size, Span crop, Span picture) 
   if (!moved(start, size, crop, picture)) return std::nullopt;
   const auto place = [&](double pixel) {
     return static_cast<int>(
-        std::lround(std::clamp<double>(stretched(pixel, crop, picture), -G_MAXINT / 2, G_MAXINT / 2)));
+        std::lround(std::clamp<double>(stretched(pixel, crop, picture), -G_MAXINT / 2.0, G_MAXINT / 2.0)));
   };
   return Span{place(start), std::max(place(static_cast<double>(start) + size) - place(start), 1)};
 }
