@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "gst/caps/video_caps.hpp"
 
+#include <bit>
+
 #include "gst/handles.hpp"
 
 namespace gstcl {
@@ -35,11 +37,23 @@ bool take_defaults(VideoCaps &video) {
   return true;
 }
 
+// GStreamer stores any four numbers in the enums, and in C++ reading one that does not fit is undefined.
+bool fits_its_enums(const GstVideoColorimetry &colorimetry) {
+  struct Numbers {
+    unsigned range, matrix, transfer, primaries;
+  };
+  const auto numbers = std::bit_cast<Numbers>(colorimetry);
+  const auto fits = [](unsigned number, unsigned last) { return number < std::bit_ceil(last + 1); };
+  return fits(numbers.range, GST_VIDEO_COLOR_RANGE_16_235) && fits(numbers.matrix, GST_VIDEO_COLOR_MATRIX_BT2020) &&
+         fits(numbers.transfer, GST_VIDEO_TRANSFER_BT601) && fits(numbers.primaries, GST_VIDEO_COLOR_PRIMARIES_EBU3213);
+}
+
 bool take_tags(VideoCaps &video, const GstStructure *structure) {
   if (const Owned<gchar> text = lower_case_field(structure, "colorimetry");
       text && !gst_video_colorimetry_from_string(&video.stated, g_str_equal(text.get(), "srgb") ? "sRGB" : text.get()))
     return false;
   const GstVideoColorimetry &stated = video.stated;
+  if (!fits_its_enums(stated)) return false;
   // GStreamer after 1.28 tags its float formats with this range, from 0 to 1.
   constexpr int kUnitRange = 3;
   if (static_cast<int>(stated.range) == kUnitRange && video.format().is_float())
