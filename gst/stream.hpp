@@ -32,7 +32,7 @@ class Stream {
 
   // After each of these two, call next_output() until it returns null.
   void add_input(Owned<GstBuffer> buffer);
-  // Says that the frames so far will have no successors, so that any that wait for one come out.
+  // Says that the frames so far will have no successors, so that any that wait for one come out. Then call flush().
   void end_input() { history_.end(); }
   // The input itself if it can go on as it is, or else a new frame. Null if more input is needed.
   Owned<GstBuffer> next_output();

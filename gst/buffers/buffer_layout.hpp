@@ -13,7 +13,6 @@
 namespace gstcl {
 
 struct BufferLayout {
-  BufferLayout() = default;
   // Throws unless every row lies inside the buffer. With `can_crop`, `frame` is all that the video meta describes.
   // Without, only a crop to the caps' size applies, and any other is left for downstream. That crop is applied by
   // offsetting the planes, unless it starts between chroma samples.

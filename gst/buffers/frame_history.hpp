@@ -27,11 +27,8 @@ class FrameHistory {
   };
 
   void add(Entry entry) { entries_.push_back(std::move(entry)); }
-  // Says that no frame follows the last one. Once the held frames have been used, the history is cleared.
-  void end() {
-    has_ended_ = current_ < size();
-    if (!has_ended_) clear();
-  }
+  // Says that no frame follows the last one. Call clear() before the next is added.
+  void end() { has_ended_ = true; }
   void clear() {
     entries_.clear();
     current_ = 0;
@@ -46,7 +43,6 @@ class FrameHistory {
   // Makes the next frame the current one.
   void advance() {
     for (current_++; current_ > neighbours_.past; current_--) entries_.pop_front();
-    if (has_ended_ && current_ == size()) clear();
   }
 
  private:
