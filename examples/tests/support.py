@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """What the tests of the examples share. They make and read their videos with stock elements alone."""
 import os
-import re
 import subprocess
 import tempfile
 import unittest
@@ -9,6 +8,8 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+
+from arrays import pixels, samples
 
 SOURCE_DIR = Path(__file__).resolve().parents[2]
 BUILD_DIR = Path(os.environ["EXAMPLES_BUILD_DIR"])
@@ -35,8 +36,8 @@ class ExampleTest(unittest.TestCase):
             if subprocess.run(["gst-inspect-1.0", "--exists", element]).returncode != 0:
                 self.skipTest(f"{element} is not installed")
 
-    def launch(self, description: str) -> str:
-        return self.run_program("gst-launch-1.0", "-v", *description.split()).stdout
+    def launch(self, description: str) -> None:
+        self.run_program("gst-launch-1.0", *description.split())
 
     def make_video(self, name: str, pattern: str, width: int = 96, height: int = 64, audio: bool = False) -> Path:
         """Writes FRAMES uncompressed frames of a videotestsrc pattern, so that their values are known."""
@@ -47,8 +48,9 @@ class ExampleTest(unittest.TestCase):
 
     def read_luma(self, video: str) -> NDArray[np.uint8]:
         """Returns frames x height x width."""
-        log = self.launch(f"filesrc location={video} ! decodebin ! videoconvert ! video/x-raw,format=GRAY8"
-                          " ! filesink location=luma.raw")
-        caps = next(line for line in log.splitlines() if "filesink" in line and "caps = " in line)
-        width, height = (int(re.findall(rf"{field}=\(int\)(\d+)", caps)[0]) for field in ("width", "height"))
-        return np.fromfile("luma.raw", np.uint8).reshape(-1, height, (width + 3) & ~3)[..., :width]
+        frames = []
+        # The size comes with each frame. On a busy machine `gst-launch-1.0 -v` leaves out some of the caps.
+        for sample in samples(Path(video), "videoconvert ! video/x-raw,format=GRAY8"):
+            width, height = (sample.get_caps().get_structure(0).get_value(field) for field in ("width", "height"))
+            frames.append(np.frombuffer(pixels(sample), np.uint8).reshape(height, -1)[:, :width])
+        return np.array(frames)
