@@ -62,6 +62,7 @@ Run opencv_peer(const Job &job);
 Run opencv_opencl_peer(const Job &job);
 Run swscale_peer(const Job &job);
 Run libyuv_peer(const Job &job);
+Run zimg_peer(const Job &job);
 
 // Calls `launch` with the number of each frame, and `wait` after each 64 and after the last.
 Run queued(
@@ -89,6 +90,19 @@ std::array<Byte *, clcore::kMostPlanes> planes_of(const Picture &picture, Byte *
   return planes;
 }
 
+inline constexpr size_t kCacheLine = 64;
+
+// The first byte from `bytes` on that starts a cache line.
+template <class Byte>
+Byte *aligned(Byte *bytes) {
+  return bytes + (0 - reinterpret_cast<uintptr_t>(bytes)) % kCacheLine;
+}
+
 int core_count();
+
+// Whether the process was started so that every contender leaves AVX-512 unused.
+bool is_held_to_avx2();
+// Starts the process again in that way. OpenCV reads its setting before main().
+[[noreturn]] void restart_held_to_avx2(char **arguments);
 
 }  // namespace bench

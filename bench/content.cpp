@@ -142,13 +142,24 @@ Bytes as_array(const Bytes &rgba, const Picture &picture) {
   return bytes;
 }
 
+// For formats whose alpha is a byte.
+Bytes opaque(Bytes frame, const Picture &picture) {
+  const clcore::Component &alpha = picture.format->components[clcore::kAlpha];
+  if (alpha.depth != 8) return frame;
+  const size_t step = picture.format->planes[alpha.plane].group_bytes;
+  for (size_t at = picture.offset[alpha.plane] + alpha.offsets[0] / 8; at < frame.size(); at += step) frame[at] = 255;
+  return frame;
+}
+
 }  // namespace
 
 Bytes make_frame(const Row &row, const std::string &picture_file) {
   const Picture picture(row.input, row.size), rgba("RGBA", row.size);
   const int depth = picture.format->components[0].depth;
   const bool any_bits_are_valid = !picture.format->is_float() && depth % 8 == 0;
-  if (!row.natural && any_bits_are_valid) return noise(picture).bytes;
+  if (!row.natural && any_bits_are_valid)
+    return row.steps[0].task == Task::kScale && !row.translucent ? opaque(noise(picture).bytes, picture)
+                                                                 : noise(picture).bytes;
   Image source = [&] {
     if (!row.natural) return noise(rgba);
     static Image natural = picture_file.empty() ? dead_leaves() : load(picture_file);

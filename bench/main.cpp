@@ -32,6 +32,7 @@ constexpr const char *kUsage = R"(Usage: clvideo-bench [OPTION...]
   --content NAME     or on other content: noise or picture
   --picture FILE     an image, a video or a binary PPM to use instead of the generated picture
   --seconds S        for each contender in each row (0.15)
+  --avx2             leave AVX-512 unused, in PoCL and in every peer
   --ours-only        no peers
   --list             print the rows' names and time nothing
   --save FILE        write the results, for --report
@@ -205,6 +206,7 @@ int main(int argc, char **argv) {
   mallopt(M_TRIM_THRESHOLD, G_MAXINT);
   try {
     const bench::Words words(argv + 1, argv + argc);
+    if (std::ranges::count(words, "--avx2") > 0 && !bench::is_held_to_avx2()) bench::restart_held_to_avx2(argv);
     if (std::ranges::count(words, "--help") == 0) return bench::run(words);
     std::cout << bench::kUsage;
     return 0;

@@ -50,6 +50,9 @@ constexpr Peer kPeers[] = {
 #ifdef LIBYUV_PEER
     {"libyuv", libyuv_peer, true, false, false},
 #endif
+#ifdef ZIMG_PEER
+    {"zimg", zimg_peer, true, false, false},
+#endif
 };
 
 // Khronos's ICD loader cuts OCL_ICD_FILENAMES short where it stands, which would hide drivers from a new process.
@@ -218,6 +221,15 @@ StartUp run_child(const std::vector<std::string> &arguments, const std::string &
   return times;
 }
 
+const char *instruction_set() {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512bw")) return is_held_to_avx2() ? "held to AVX2" : "AVX-512";
+  return __builtin_cpu_supports("avx2") ? "AVX2" : "no AVX2";
+#else
+  return "not x86";
+#endif
+}
+
 std::string processor_name() {
   std::ifstream info("/proc/cpuinfo");
   for (std::string line; std::getline(info, line);)
@@ -251,7 +263,8 @@ Result measure(const Session &session, const Row &row) {
   } else {
     race.add(ceiling_name, ceiling, job);
     for (const Peer &peer : kPeers)
-      if (!session.ours_only && (gpu ? peer.on_gpu : peer.on_cpu) && !(peer.is_element && row.stays_on_device()))
+      if (!session.ours_only && !row.translucent && (gpu ? peer.on_gpu : peer.on_cpu) &&
+          !(peer.is_element && row.stays_on_device()))
         race.add(peer.name, peer.prepare, job);
   }
 
@@ -317,7 +330,7 @@ void print_first_frame(const Session &session, const Row &row, double opening_mi
 Facts describe_machine(const Device &device) {
   return {{"Device", device.name},
           {"Driver", device.driver},
-          {"Host", cat(processor_name(), ", ", core_count(), " cores")},
+          {"Host", cat(processor_name(), ", ", core_count(), " cores, ", instruction_set())},
           {"Versions", cat(VERSIONS, ", ", Owned<gchar>(gst_version_string()).get())}};
 }
 

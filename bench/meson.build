@@ -32,6 +32,14 @@ if libyuv.found() and cpp.has_header_symbol('libyuv.h', 'libyuv::ABGRToJ400')
   bench_versions += 'libyuv ' + cpp.get_define('LIBYUV_VERSION', prefix: '#include <libyuv/version.h>')
 endif
 
+zimg = dependency('zimg', include_type: 'system', required: false)
+if zimg.found()
+  bench_sources += files('peer_zimg.cpp')
+  bench_deps += zimg
+  bench_args += '-DZIMG_PEER'
+  bench_versions += 'zimg ' + zimg.version()
+endif
+
 clvideo_bench = executable('clvideo-bench', bench_sources,
   cpp_args: [bench_args, '-DVERSIONS="@0@"'.format(', '.join(bench_versions))],
   include_directories: root_include,

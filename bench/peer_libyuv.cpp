@@ -53,6 +53,7 @@ Call scale(const Stage &stage) {
   std::map<std::string, FilterMode> filters{{"nearest", kFilterNone}, {"bilinear-fast", kFilterBilinear}};
   if (stage.enlarges()) filters["bilinear"] = kFilterBilinear;
   if (stage.in.format != stage.out.format || !filters.contains(stage.mode)) return {};
+  if (stage.in.name() == "I420") return scaling<3>(I420Scale, stage, filters[stage.mode]);
   if (stage.in.name() == "NV12") return scaling<2>(NV12Scale, stage, filters[stage.mode]);
   return stage.in.name() == "RGBA" ? scaling<1>(ARGBScale, stage, filters[stage.mode]) : Call();
 }
@@ -105,6 +106,9 @@ Call call_for(const Stage &stage) {
 
 }  // namespace
 
-Run libyuv_peer(const Job &job) { return on_host(job, call_for); }
+Run libyuv_peer(const Job &job) {
+  if (is_held_to_avx2()) MaskCpuFlags(~(kCpuHasAVX512BW | kCpuHasAVX512VL | kCpuHasAVX512VNNI | kCpuHasAVX512VBMI));
+  return on_host(job, call_for);
+}
 
 }  // namespace bench

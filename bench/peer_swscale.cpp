@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // FFmpeg's libswscale as a peer, on all cores.
 extern "C" {
+#include <libavutil/cpu.h>
 #include <libavutil/frame.h>
 #include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
@@ -104,6 +105,7 @@ Call call_for(const Stage &stage) {
       !sws_isSupportedInput(from) || !sws_isSupportedOutput(to))
     return {};
   av_log_set_level(AV_LOG_ERROR);
+  if (is_held_to_avx2()) av_force_cpu_flags(av_get_cpu_flags() & ~(AV_CPU_FLAG_AVX512 | AV_CPU_FLAG_AVX512ICL));
   const std::shared_ptr<SwsContext> context(sws_alloc_context(), sws_freeContext);
   const std::map<std::string, int> options{
       {"srcw", stage.in.size.width},   {"srch", stage.in.size.height},  {"src_format", from},

@@ -64,6 +64,10 @@ const Timing *Result::fastest_peer() const {
   return peers.empty() ? nullptr : &*std::ranges::min_element(peers, {}, &Timing::wall);
 }
 
+double Result::processor_share() const {
+  return peers.empty() ? 0 : ours.processor / std::ranges::min(peers, {}, &Timing::processor).processor;
+}
+
 std::optional<bool> Result::meets_rule() const {
   const bool near_ceiling = ceiling_share() >= (ceiling.name == kLinkCeiling ? 0.9 : 0.8);
   if (peers.empty()) return near_ceiling ? std::optional(true) : std::nullopt;
@@ -99,7 +103,7 @@ std::string figure(double value) {
 std::string percent(double share) { return cat(static_cast<int>(share * 100), "%"); }
 
 std::string console_heading() {
-  return columns("Microseconds a frame", {"ours", "cpu", "ceiling", "share", "x peer"}, "rule", "peers");
+  return columns("Microseconds a frame", {"ours", "cpu", "ceiling", "share", "x peer", "of cpu"}, "rule", "peers");
 }
 
 std::string console_line(const Result &result) {
@@ -107,7 +111,8 @@ std::string console_line(const Result &result) {
   const std::string line = columns(
       result.name,
       {figure(result.ours.wall), figure(result.ours.processor), has_ceiling ? figure(result.ceiling.wall) : "",
-       has_ceiling ? percent(result.ceiling_share()) : "", result.peers.empty() ? "" : figure(result.times_peer())},
+       has_ceiling ? percent(result.ceiling_share()) : "", result.peers.empty() ? "" : figure(result.times_peer()),
+       result.peers.empty() ? "" : percent(result.processor_share())},
       result.verdict(), result.peers_text());
   return result.checks.empty() ? line : cat(line, "    ", result.checks_text(), "\n");
 }

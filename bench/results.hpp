@@ -28,6 +28,8 @@ struct Result {
   std::vector<Check> checks;
 
   [[nodiscard]] const Timing *fastest_peer() const;
+  // Our processor time as a share of the most frugal peer's, or 0 if there is no peer. The goal is at most 1.
+  [[nodiscard]] double processor_share() const;
   [[nodiscard]] double times_peer() const { return peers.empty() ? 0 : fastest_peer()->wall / ours.wall; }
   [[nodiscard]] double ceiling_share() const { return ceiling.wall / ours.wall; }
   // Twice the fastest peer or, where that would pass the ceiling, most of the ceiling. None if it has no peer to miss.

@@ -51,6 +51,7 @@ std::string Row::name() const {
   if (interface != Interface::kPush) text += cat(", ", kInterfaceNames.at(static_cast<int>(interface)));
   if (plain_memory && interface == Interface::kPush) text += ", plain";
   if (natural) text += ", picture";
+  if (translucent) text += ", translucent";
   if (first_frame) text += ", first frame";
   return text;
 }

@@ -61,6 +61,7 @@ struct Row {
   Interface interface = Interface::kPush;
   bool plain_memory = false;  // Else frames come from the pool that the first element proposes
   bool natural = false;       // Else noise
+  bool translucent = false;   // Else a scaler gets opaque pixels, since no peer weights by alpha
   int streams = 1;
   bool first_frame = false;
   std::optional<Size> baseline;  // If set, the rival is one stream of ours at this size, and no peer

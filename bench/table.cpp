@@ -147,9 +147,14 @@ Rows scalings() {
   Rows rows;
   for (const char *method : {"nearest", "bilinear", "bicubic", "lanczos", "area", "bilinear-fast"}) {
     rows.push_back({"NV12", {scale("", k720p, method)}, k2160p});
+    rows.push_back({"I420", {scale("", k720p, method)}});
     rows.push_back({"RGBA", {scale("", k720p, method)}});
   }
-  for (const char *method : {"bilinear", "bicubic"}) rows.push_back({"RGBA", {scale("", k1080p, method)}, k720p});
+  for (const char *format : {"RGBA", "I420"})
+    for (const char *method : {"bilinear", "bicubic"}) rows.push_back({format, {scale("", k1080p, method)}, k720p});
+  rows.push_back({"I420_10LE", {scale("", k1080p, "bicubic")}, k2160p});
+  rows.push_back({"NV12", {scale("BGRx", k1080p)}, k720p});
+  rows.push_back({.input = "RGBA", .steps = {scale("", k720p, "bilinear")}, .translucent = true});
   rows.push_back({"NV12", {tensor("bilinear-fast")}});
   return rows;
 }

@@ -18,13 +18,14 @@ void describe_registers(const cl::Device &device, Hardware &hardware) {
   // but claims to be every type of device, and is left to check a CPU's kernels.
   if (floats == 1 && !has_type(device, CL_DEVICE_TYPE_GPU)) return;
   hardware.vector_bytes = std::clamp<int>(floats * sizeof(float), 16, 64);
-  // OpenCL does not tell. A CPU device is the host's own processor.
+  hardware.has_clang_vectors = is_pocl_cpu(device);
+  if (hardware.has_clang_vectors) hardware.vector_bytes = pocl_forced_vector_bytes().value_or(hardware.vector_bytes);
+    // OpenCL does not tell. A CPU device is the host's own processor.
 #ifdef __x86_64__
   hardware.vector_registers = hardware.vector_bytes == 64 ? 32 : 16;
 #else
   hardware.vector_registers = 32;
 #endif
-  hardware.has_clang_vectors = is_pocl_cpu(device);
 }
 
 }  // namespace

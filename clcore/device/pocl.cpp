@@ -45,6 +45,12 @@ bool is_pocl_cpu(const cl::Device &device) {
   return has_type(device, CL_DEVICE_TYPE_CPU) && is_pocl(cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()));
 }
 
+std::optional<int> pocl_forced_vector_bytes() {
+  const char *const library = g_getenv("POCL_KERNELLIB_NAME");
+  if (!library) return std::nullopt;
+  return g_str_has_prefix(library, "avx512") ? 64 : g_str_has_prefix(library, "avx") ? 32 : 16;
+}
+
 std::string pocl_cache_advice() {
   return cat("PoCL compiles into the folder ", cache_folder(),
              ", which must be writable, have room and allow execution: set POCL_CACHE_DIR to one that does");

@@ -2,6 +2,7 @@
 // What PoCL, the usual CPU driver, needs beyond the standard.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 
@@ -11,6 +12,9 @@ namespace clcore {
 
 bool is_pocl(const cl::Platform &platform);
 bool is_pocl_cpu(const cl::Device &device);
+
+// The width of the registers that PoCL has been told to compile for, if it has. It still reports the processor's own.
+std::optional<int> pocl_forced_vector_bytes();
 
 // The end of an error message: where PoCL keeps its kernels, and what to do if that folder is unfit.
 std::string pocl_cache_advice();
