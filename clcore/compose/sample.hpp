@@ -30,7 +30,7 @@ struct Sample {
 
 using Pixel = std::array<Sample, kComponents>;
 
-// The names of a Pixel's fields in kernels/primitives/floats.cl.
+// The names of a Pixel's fields in kernels/primitives/common.cl.
 inline constexpr std::array kPixelFields{"a", "b", "c", "alpha"};
 
 }  // namespace clcore

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <cstdlib>
 
 namespace clcore {
 namespace {
@@ -16,6 +17,8 @@ void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
   schedule.thinning = {kLanes, 4};
   schedule.joining = {8, 8};
   schedule.vectors_at_once = 4;
+  schedule.local_line_bytes = static_cast<int>(std::min<size_t>(hardware.local_memory_bytes, 1 << 20));
+  schedule.best_tile_bytes = getenv("TB") ? atoi(getenv("TB")) : 16 << 10;
   schedule.slice_lanes = kLanes;
   schedule.most_radius_in_registers = INT_MAX;  // What spills stays in the cache.
   // A network keeps dozens of vectors alive, so each must be a single register.
@@ -39,8 +42,7 @@ void schedule_for_gpu(const Hardware &hardware, Schedule &schedule) {
   schedule.separable = {4, 1};
   schedule.vectors_at_once = 1;
   // More than 32 KiB would leave room for too few groups at a time. The compiler may take an eighth for itself.
-  schedule.local_line_floats =
-      static_cast<int>(std::min<size_t>(hardware.local_memory_bytes, 32 << 10) * 7 / 8 / sizeof(float));
+  schedule.local_line_bytes = static_cast<int>(std::min<size_t>(hardware.local_memory_bytes, 32 << 10) * 7 / 8);
   schedule.median = {{{{8, 8}}, {{2, 8}, 12}, {{}, 32}}};
   if (hardware.adds_faster_than_it_compares) schedule.added_comparators_percent = 60;
   schedule.slice_lanes = 1;
@@ -52,7 +54,8 @@ void schedule_for_gpu(const Hardware &hardware, Schedule &schedule) {
 Schedule::Schedule(const Hardware &hardware)
     : simd(hardware.is_simd()),
       clang_vectors(hardware.has_clang_vectors),
-      native_math(hardware.has_precise_native_math) {
+      native_math(hardware.has_precise_native_math),
+      register_bytes(hardware.vector_bytes) {
   (simd ? schedule_for_cpu : schedule_for_gpu)(hardware, *this);
 }
 

@@ -27,6 +27,7 @@ struct Schedule {
   // False on a GPU: each lane is an instruction, and a work-item takes one block, in aligned words.
   bool simd;
   bool clang_vectors, native_math;  // As in Hardware
+  int register_bytes;               // With `simd`
   int alignment;                    // In bytes: the largest that a load or a store can need
   int group_width, group_height;    // Of a work-group
 
@@ -42,8 +43,9 @@ struct Schedule {
   BlockShape joining;  // Canny's second: 8 lanes, and 8 rows for a whole tile or 2 for a quarter of its work
 
   BlockShape separable;
-  int vectors_at_once;        // That a work-item blends as it fills a line
-  int local_line_floats = 0;  // The local memory that a work-group's lines may take. 0 if it is not used.
+  int vectors_at_once;      // Sums that a work-item keeps as it fills lines
+  int local_line_bytes;     // The local memory that a work-group's lines may take
+  int best_tile_bytes = 0;  // On a CPU, strips are so narrow that a tile of lines takes no more, if it can
 
   std::array<NetworkSchedule, 3> median;  // For radius 1, 2 and 3
   int added_comparators_percent = 0;      // The share of a network's comparators that is done by additions

@@ -38,6 +38,7 @@ std::string Signature::arguments_type() const {
   std::string text = "typedef struct {\n";
   for (const Frame &frame : frames) text += cat("  Frame ", frame.parameter.name, ";\n");
   for (const Other &other : others) text += cat("  ", declaration(other, ""), ";\n");
+  for (const std::string &variable : variables) text += cat("  ", variable, ";\n");
   return text + "} Arguments;\n";
 }
 

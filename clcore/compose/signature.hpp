@@ -38,6 +38,7 @@ struct Signature {
 
   std::vector<Frame> frames;
   std::vector<Other> others;
+  std::vector<std::string> variables;  // Declarations of further fields of `args`, which the kernel sets itself
 };
 
 }  // namespace clcore

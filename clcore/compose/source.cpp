@@ -9,7 +9,7 @@
 namespace clcore {
 namespace {
 
-constexpr int kMostStandardLanes = 16;
+constexpr int kMostStandardLanes = 16, kMostLanes = 64;
 
 }  // namespace
 
@@ -60,7 +60,7 @@ Source::Source(const Schedule &schedule, BlockShape shape, Lanes kind, std::init
 // kernels/primitives/common.cl describes them.
 void Source::define_vector_types() {
   for (const char *scalar : {"char", "uchar", "short", "ushort", "int", "uint"})
-    for (int count = 2 * kMostStandardLanes; count <= lanes; count *= 2)
+    for (int count = 2 * kMostStandardLanes; schedule.clang_vectors && count <= kMostLanes; count *= 2)
       definitions_ +=
           cat("typedef ", scalar, " ", vector_type(scalar, count), " __attribute__((ext_vector_type(", count, ")));\n");
   const auto name = [&](const std::string &scalar, const char *vector_name, const char *scalar_name = nullptr) {

@@ -22,10 +22,29 @@
 #define CONVERT(type, value) CONVERT_(type, value)
 #define CONVERT_LANES(scalar, value) CONVERT(PASTE(scalar, LANES), value)
 
+// The `count` lanes that the constant `picks` name, out of those of `a` followed by those of `b`.
+#if CLANG_VECTORS
+#define SHUFFLE(a, b, count, picks) __builtin_shufflevector(a, b, picks)
+#else
+#define SHUFFLE(a, b, count, picks) shuffle2(a, b, (PASTE(uint, count))(picks))
+#endif
+
 // The same bits as another type, where a lane has 32 of them.
 #define AS_FLOATS PASTE(as_float, LANES)
 #define AS_CODES PASTE(as_uint, LANES)
 #define AS_INTS PASTE(as_int, LANES)
+
+#if FLOATING_POINT || FIXED_POINT
+// LANES adjacent pixels: R, G and B, or Y, U and V, or a colour space's three, and alpha.
+typedef struct {
+  Numbers a, b, c, alpha;
+} Pixel;
+
+INLINE Pixel pixel(const Numbers a, const Numbers b, const Numbers c, const Numbers alpha) {
+  const Pixel made = {a, b, c, alpha};
+  return made;
+}
+#endif
 
 #if FLOATING_POINT
 // For turning codes into floats one lane at a time.

@@ -17,7 +17,6 @@
 #define IS_INTERIOR(unchecked) (unchecked)
 
 // A work-group is a single work-item, and takes every vector of a row.
-#define GROUP_COLUMN 0
 #define GROUP_SIZE 1
 #define PLACE_IN_GROUP 0
 #define FOR_EACH_OWN_VECTOR(x, end) for (int x = 0; x < (end); x += LANES)

@@ -6,6 +6,12 @@ INLINE Numbers at_least(const Numbers value, const Numbers low) { return MAX(val
 INLINE Numbers at_most(const Numbers value, const Numbers high) { return MIN(value, high); }
 INLINE Numbers absolute(const Numbers value) { return MAX(value, -value); }
 
+// For weighted sums, in vectors of any length. A table holds each weight in both halves of a 32-bit word, since a word
+// is copied to every lane as it is loaded.
+#define ADD_PRODUCT(sum, value, weight) ((sum) + rounded_product(value, weight))
+#define EVERY_LANE(Vector, word) \
+  __builtin_astype((int __attribute__((ext_vector_type(sizeof(Vector) / sizeof(int)))))(word), Vector)
+
 // A weight is held as -65536 times its value, because +32768, for a half, does not fit in a short.
 INLINE Numbers blend(const Numbers near, const Numbers far, const Numbers weight) {
   return near - high_product(far - near, weight);

@@ -1,20 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Arithmetic in floats, and the way between them and stored codes. fixed_point.cl has the same in 16-bit integers.
 
-// LANES adjacent pixels: R, G and B, or Y, U and V, or a colour space's three, and alpha.
-typedef struct {
-  Floats a, b, c, alpha;
-} Pixel;
-
-INLINE Pixel pixel(const Floats a, const Floats b, const Floats c, const Floats alpha) {
-  const Pixel made = {a, b, c, alpha};
-  return made;
-}
-
 INLINE Floats at_least(const Floats value, const Floats low) { return MAX_NUMBER(value, low); }
 INLINE Floats at_most(const Floats value, const Floats high) { return MIN_NUMBER(value, high); }
 INLINE Floats saturated(const Floats value) { return at_most(at_least(value, 0.0f), 1.0f); }
 INLINE Floats below_or_zero(const Floats value, const float limit) { return value >= limit ? 0.0f : value; }
+
+// For weighted sums, in vectors of any length. A table holds each weight as a 32-bit word.
+#define ADD_PRODUCT(sum, value, weight) ((value) * (weight) + (sum))
+#define EVERY_LANE(Vector, word) ((Vector)as_float(word))
 
 INLINE Floats blend(const Floats near, const Floats far, const Floats weight) { return (far - near) * weight + near; }
 INLINE float as_weight(const float share) { return share; }

@@ -14,7 +14,6 @@
 // Every block tests for the frame's edges, which costs less than a few slow work-items would.
 #define IS_INTERIOR(unchecked) false
 
-#define GROUP_COLUMN (int)get_group_id(0)
 #define GROUP_SIZE (int)get_local_size(0)
 #define PLACE_IN_GROUP (int)get_local_id(0)
 #define FOR_EACH_OWN_VECTOR(x, end) for (int x = (int)get_global_id(0) * LANES, once = 1; once && x < (end); once = 0)

@@ -3,27 +3,50 @@
 // No other file names an instruction set.
 
 #if FIXED_POINT
-#if defined(__AVX512BW__)
-#define REGISTER short_32
-#define HIGH_PRODUCT __builtin_ia32_pmulhw512
-#elif defined(__AVX2__)
-#define REGISTER short16
-#define HIGH_PRODUCT __builtin_ia32_pmulhw256
+#define OVERLOADED INLINE __attribute__((overloadable))
+
+// Defines a function of two vectors by itself on their halves, or by an instruction.
+#define BY_HALVES(name, T) \
+  OVERLOADED T name(const T a, const T b) { return (T)(name(a.lo, b.lo), name(a.hi, b.hi)); }
+#define BY_INSTRUCTION(name, T, instruction) \
+  OVERLOADED T name(const T a, const T b) { return instruction(a, b); }
+
+// high_product() is a times b / 65536, rounded down. rounded_product() is a times b / 32768, to the nearest.
+OVERLOADED short8 high_product(const short8 a, const short8 b) {
+  return CONVERT(short8, CONVERT(int8, a) * CONVERT(int8, b) >> 16);
+}
+#if defined(__SSSE3__)
+BY_INSTRUCTION(rounded_product, short8, __builtin_ia32_pmulhrsw128)
+#elif defined(__ARM_NEON)
+OVERLOADED short8 rounded_product(const short8 a, const short8 b) {
+  enum { kEightShorts = 33 };  // Clang's number for the type
+  return as_short8(__builtin_neon_vqrdmulhq_v(as_char16(a), as_char16(b), kEightShorts));
+}
+#else
+OVERLOADED short8 rounded_product(const short8 a, const short8 b) {
+  return CONVERT(short8, CONVERT(int8, a) * CONVERT(int8, b) + 0x4000 >> 15);
+}
 #endif
 
-// value times factor / 65536, rounded down.
-INLINE Ints high_product(const Ints value, const Ints factor) {
-#ifdef REGISTER
-  union {
-    Ints whole;
-    REGISTER parts[sizeof(Ints) / sizeof(REGISTER)];
-  } a = {value}, b = {factor};
-  UNROLLED for (int i = 0; i < sizeof(Ints) / sizeof(REGISTER); i++) a.parts[i] = HIGH_PRODUCT(a.parts[i], b.parts[i]);
-  return a.whole;
+#if defined(__AVX2__)
+BY_INSTRUCTION(high_product, short16, __builtin_ia32_pmulhw256)
+BY_INSTRUCTION(rounded_product, short16, __builtin_ia32_pmulhrsw256)
 #else
-  return CONVERT(Ints, (CONVERT(WideInts, value) * CONVERT(WideInts, factor)) >> 16);
+BY_HALVES(high_product, short16)
+BY_HALVES(rounded_product, short16)
 #endif
-}
+
+#if defined(__AVX512BW__)
+BY_INSTRUCTION(high_product, short_32, __builtin_ia32_pmulhw512)
+BY_INSTRUCTION(rounded_product, short_32, __builtin_ia32_pmulhrsw512)
+#else
+BY_HALVES(high_product, short_32)
+BY_HALVES(rounded_product, short_32)
+#endif
+
+BY_HALVES(high_product, short_64)
+BY_HALVES(rounded_product, short_64)
+
 #define WIDENED(ints) CONVERT(WideCodes, ints)
 #else
 #define WIDENED AS_CODES
@@ -46,26 +69,6 @@ INLINE uint mask_bits(const Ints mask) {
 #endif
 #endif
 }
-#endif
-
-#if FLOATING_POINT
-// Lane i of the result is lane places[i] of `low` followed by `high`.
-#if CLANG_VECTORS && LANES == 16 && defined(__AVX512F__)
-#define PERMUTE_IS_FAST 1
-#define PERMUTE(low, high, places) __builtin_ia32_vpermi2varps512(low, places, high)
-#else
-#define PERMUTE_IS_FAST 0
-#define PERMUTE(low, high, places) shuffle2(low, high, AS_CODES(places))
-#endif
-
-// The even or the odd lanes of `low` followed by `high`.
-#if PERMUTE_IS_FAST
-#define EVEN_LANES(low, high) PERMUTE(low, high, LANE_NUMBERS * 2)
-#define ODD_LANES(low, high) PERMUTE(low, high, LANE_NUMBERS * 2 + 1)
-#else
-#define EVEN_LANES(low, high) (Floats)((low).even, (high).even)
-#define ODD_LANES(low, high) (Floats)((low).odd, (high).odd)
-#endif
 #endif
 
 // Atomic access to a word, for an algorithm in which any lower value is as good as the lowest.

@@ -1,32 +1,50 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // A separable filter, such as a change of size. It takes two steps, with no full-size frame between them:
 //
-// 1. rows.cl blends input rows into lines. A line is one component of one output row, still at the input's width.
-// 2. columns.cl blends along each line to give the output's columns.
+// 1. rows.cl blends input rows into lines. A line belongs to one output row, and still has the input's width.
+// 2. gathered_columns.cl (on a GPU) or transposed_columns.cl (on a CPU) blends along the lines.
 //
-// A work-group does both for ROWS rows of one strip of the output's width; cpu_strips.cl or gpu_strips.cl drives them.
-// The weights come from a table, whose layout is in shared/filter_table.h. This file has the lines themselves.
+// A work-group does both for a strip of the output, STRIP_ROWS high, and strips.cl drives them. The weights come from a
+// table, whose layout is in shared/filter_table.h. This file has the lines themselves, and the arithmetic.
 
-typedef float LineSample;
+#if FIXED_POINT
+// Codes are raised to 15 bits and weights have 14 fraction bits, so each sum leaves a bit for overshoots. A line holds
+// its distance from mid-grey, doubled. That wins the bit back for the second step, and keeps neutral chroma exact.
+#define MID_GREY 8192
+#define ROW_SUM_START (-MID_GREY)
+#define COLUMN_SUM_START MID_GREY
+INLINE Numbers as_line(const Numbers sum) { return sum + sum; }
+#else
+#define ROW_SUM_START 0
+#define COLUMN_SUM_START 0
+INLINE Numbers as_line(const Numbers sum) { return sum; }
+#endif
 
-// LINES is the address space of the lines. In local memory their size is a constant.
+// A padding tap has the weight 0, which would not cancel an infinity or a NaN.
+#if INPUT_IS_FLOAT
+#define UNLESS_PADDING(samples, weights) ((weights) == 0.0f ? 0.0f : (samples))
+#else
+#define UNLESS_PADDING(samples, weights) (samples)
+#endif
+
+// LINES is the address space of the lines. In a GPU's local memory their size is a constant.
 #ifndef LINE_SIZE
 #define LINE_SIZE args.index.line_size
 #endif
 
-INLINE LINES LineSample *line_at(const Arguments args, const int line) { return args.lines + line * LINE_SIZE; }
+INLINE LINES Number *line_at(const Arguments args, const int line) { return args.lines + line * LINE_SIZE; }
 INLINE int index_in_line(const int sample) { return LINES_HAVE_GAPS ? index_with_gaps(sample) : sample; }
 
 // Stores STEP samples from `at` on, which is a multiple of STEP. A negative `line` is one that nobody reads.
-INLINE void store_in_line(const Arguments args, const int line, const int at, const Floats samples) {
+INLINE void store_in_line(const Arguments args, const int line, const int at, const Numbers samples) {
   if (line < 0) return;
-  LINES LineSample *const start = line_at(args, line);
+  LINES Number *const start = line_at(args, line);
 #if !LINES_HAVE_GAPS && STEP == LANES
-  *(LINES Floats *)(start + at) = samples;
+  *(LINES Numbers *)(start + at) = samples;
 #else
   const union {
-    Floats vector;
-    float lanes[LANES];
+    Numbers vector;
+    Number lanes[LANES];
   } split = {samples};
   // No gap falls inside an aligned vector, but one can inside v210's six samples.
   UNROLLED for (int i = 0; i < STEP; i++) *
@@ -35,9 +53,23 @@ INLINE void store_in_line(const Arguments args, const int line, const int at, co
 }
 
 // `lines` has the number of a line for each component.
-INLINE void store_in_lines(const Arguments args, const int4 lines, const int at, const Pixel p) {
-  store_in_line(args, lines.s0, at, p.a);
-  store_in_line(args, lines.s1, at, p.b);
-  store_in_line(args, lines.s2, at, p.c);
-  store_in_line(args, lines.s3, at, p.alpha);
+INLINE void store_in_lines(const Arguments args, const int4 lines, const int at, const Pixel sums) {
+  store_in_line(args, lines.s0, at, as_line(sums.a));
+  store_in_line(args, lines.s1, at, as_line(sums.b));
+  store_in_line(args, lines.s2, at, as_line(sums.c));
+  store_in_line(args, lines.s3, at, as_line(sums.alpha));
 }
+
+// Whether each lane lies inside args.picture, and not in a border. The lanes are `spacing` pixels apart.
+INLINE Ints in_picture(const Arguments args, const int x, const int y, const int spacing, const bool unchecked) {
+  // A CPU's unchecked blocks are all picture, and it empties the box for rows that are all border.
+  if (IS_INTERIOR(unchecked)) return (Ints)-1;
+  if (IS_INTERIOR(args.picture.right == 0)) return (Ints)0;
+  const Ints column = LANE_NUMBERS * (Int)spacing + (Int)x;
+  const int right = y >= args.picture.top && y < args.picture.bottom ? args.picture.right : 0;
+  return (column >= (Int)args.picture.left) & (column < (Int)right);
+}
+
+// The host writes these two. The first takes a strip as far as the second needs, which then writes ROWS rows of it.
+INLINE void fill_lines(const Arguments *arguments, const int y, const bool unchecked);
+INLINE void block(const Arguments args, const int x, const int y, const bool unchecked);

@@ -24,38 +24,29 @@ typedef struct __attribute__((aligned(16))) {
   int first, end, end_of_reads;
 } StripEntry;
 
-// The entry of one block of output columns is these vectors, each of one word for each lane.
+// The entry of one block of output columns is these vectors, each of one word for each column.
 enum {
-  kFirstTapsVector,  // Where each output's first tap lies in the line
-  kTapCountVector,   // Lane 0 has the most taps that any output has. Lane 1 + v has the start of window v.
-  kPlacesVector      // A vector for each window: where each lane's tap lies in it. The weights come after these.
+  kFirstTapsVector,  // Where each column's first tap lies in the line
+  kTapCountVector,   // Lane 0 has the most taps that any column has.
+  kWeightsVector     // The weights of the first taps. Those of the others follow.
 };
-enum { kWindowSamples = 32 };
-
-static inline int weights_vector(const int taps_per_vector) { return kPlacesVector + taps_per_vector; }
-
-typedef struct {
-  int start, vectors_in_entry;
-  int taps_per_vector;  // Of each output. 0 if there is no such table.
-} ColumnTable;
-
-// Where a vector of a block's entry lies, in vectors from the start. The entries of `interleaved` adjacent blocks take
-// turns, so that a GPU's adjacent work-items read adjacent memory.
-static inline unsigned vector_index(const ColumnTable table, const unsigned interleaved, const unsigned block,
-                                    const int vector) {
-  return (block / interleaved * table.vectors_in_entry + vector) * interleaved + block % interleaved;
-}
 
 // Where sample `index` lies in a line with gaps. They put samples that are 8 or 16 apart in different banks of a GPU.
 static inline int index_with_gaps(const int index) { return index + (int)((unsigned)index / 32); }
 
 // The weights from one of the input's grids to one of the output's.
 typedef struct {
-  int rows_start, words_in_row_entry, strips_start;
+  int rows_start, words_in_row_entry, strips_start, blocks_start, vectors_in_block_entry;
   PictureSpan rows, blocks;
-  ColumnTable gathered;  // Serves any weights
-  ColumnTable windowed;  // Serves only where the taps of each vector lie within kWindowSamples
+  int rows_to_next_strip;  // In the input, roughly
 } GridFilter;
+
+// Where a vector of a block's entry lies, in vectors from the start. The entries of `interleaved` adjacent blocks take
+// turns, so that a GPU's adjacent work-items read adjacent memory.
+static inline unsigned vector_index(const GridFilter filter, const unsigned interleaved, const unsigned block,
+                                    const int vector) {
+  return (block / interleaved * filter.vectors_in_block_entry + vector) * interleaved + block % interleaved;
+}
 
 // Each side has a full-size grid, and a chroma grid if it is subsampled.
 enum { kGridFilters = 4 };
@@ -65,7 +56,8 @@ static inline int grid_filter_number(const bool from_chroma, const bool to_chrom
 
 // The table's index, which the kernel takes as an argument.
 typedef struct {
-  int line_size, strip_width;  // In samples and in output pixels
+  int strip_width;                                      // In output pixels
+  int line_size, filtered_line_size, samples_in_group;  // The last is all that one work-group keeps
   GridFilter filters[kGridFilters];
 } FilterIndex;
 

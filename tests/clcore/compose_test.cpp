@@ -87,7 +87,7 @@ TEST(Schedule, FollowsTheHardware) {
   EXPECT_EQ(Schedule(kSse).median[0].shape.lanes, 16);
   EXPECT_EQ(Schedule(kAvx512).median[0].shape.lanes, 64);
   EXPECT_EQ(Schedule({.sub_group_size = 64}).group_width, 64);
-  EXPECT_LE(Schedule({.local_memory_bytes = 16384}).local_line_floats * sizeof(float), 16384U);
+  EXPECT_LE(Schedule({.local_memory_bytes = 16384}).local_line_bytes, 16384);
 }
 
 }  // namespace

@@ -2,11 +2,13 @@
 #include "clcore/operations/separable/composer.hpp"
 
 #include <algorithm>
-#include <span>
 
+#include "clcore/compose/fixed_point.hpp"
 #include "clcore/compose/pixels.hpp"
 #include "clcore/compose/reader.hpp"
+#include "clcore/compose/vectors.hpp"
 #include "clcore/compose/writer.hpp"
+#include "clcore/operations/separable/columns.hpp"
 #include "kernels/embedded.hpp"
 
 namespace clcore::separable {
@@ -14,76 +16,39 @@ namespace {
 
 bool is_subsampled(const Format &format, int component) { return format.components[component].subsampling.x > 1; }
 
-FilterTable::Shape shape_of(const Source &source, const Recipe &recipe) {
-  FilterTable::Shape shape{.lanes = source.lanes,
-                           .step = source.step,
-                           .rows = source.rows,
-                           .interleaved_blocks = source.schedule.group_width};
-  if (source.schedule.simd) {
-    // A CPU loads adjacent taps as one vector.
-    shape.taps_per_vector = recipe.usual_taps;
-    shape.has_windowed_table = source.schedule.clang_vectors;
-  } else if (!recipe.in->is_float()) {
-    // A GPU has the loads of a few taps under way at once. Floats cannot: a padding tap would make NaN of an infinity.
-    shape.unrolled_taps = std::min(recipe.usual_taps, recipe.in->planes[0].row_bytes(source.step) > 8 ? 2 : 4);
-  }
-  return shape;
+// Whether each plane is a plain array of samples on one grid, all stored alike.
+bool has_uniform_planes(const Format &format) {
+  const Component &first = format.components[0];
+  const int unit_bits = round_up(first.depth, 8);
+  return first.depth >= 8 && std::ranges::all_of(format.components, [&](const Component &component) {
+           return component.depth == 0 || (component.depth == first.depth && component.offsets.size() == 1 &&
+                                           component.offsets[0] % unit_bits == first.offsets[0] % unit_bits);
+         });
 }
 
-// The lines that block() reads. One line is one component of one output row, under one grid filter.
-class Lines {
- public:
-  // A variable with `outputs` samples of the block, blended along that line.
-  std::string blended(Body &block, int filter, const std::string &row, int component, int outputs) {
-    std::vector<Line> &lines = lines_[filter];
-    auto line =
-        std::ranges::find_if(lines, [&](const Line &one) { return one.row == row && one.component == component; });
-    if (line == lines.end()) line = lines.insert(line, {row, component});
-    const size_t index = line - lines.begin();
-    const std::string four =
-        block.let("Pixel", call("blend_columns", "args", filter, macro_name(filter, index), "x", outputs, "unchecked"));
-    return line->variable = block.let("Numbers", cat(four, ".", kPixelFields[index % kComponents]));
-  }
+// In fixed point, the pixels are known to be opaque.
+bool multiplies_by_alpha(const Source &source, const Recipe &recipe) {
+  return recipe.weighs_by_alpha && !source.is_fixed_point();
+}
 
-  // Numbers the lines that `block` has turned out to need, and generates the fill_lines() that fills just those.
-  void finish(const Body &block, const Format &in, Composed &composed) {
-    Body body(block.source);
-    for (const auto &[filter, lines] : lines_) {
-      std::vector<int> numbers(round_up(static_cast<int>(lines.size()), kComponents), kUnused);
-      std::map<std::string, std::vector<int>> numbers_by_row;
-      for (size_t i = 0; i < lines.size(); i++) {
-        if (!block.uses(lines[i].variable)) continue;
-        numbers[i] = composed.line_count++;
-        numbers_by_row.try_emplace(lines[i].row, kComponents, kUnused).first->second[lines[i].component] = numbers[i];
-        composed.filters.set(filter);
-      }
-      for (size_t i = 0; i < numbers.size(); i += kComponents)
-        block.source.define(macro_name(filter, i), call("(int4)", join(std::span(numbers).subspan(i, kComponents))));
-      const bool chroma = filter >= grid_filter_number(true, false);
-      for (const auto &[row, by_component] : numbers_by_row)
-        body.run(call("blend_rows", "args", filter, row, chroma, chroma ? in.chroma.y : 1,
-                      call("(int4)", join(by_component)), "unchecked"));
-    }
-    body.finish("void fill_lines(const Arguments args, const int y, const bool unchecked)");
-  }
+void compose_plane_reader(Source &source, const Format &in) {
+  const Component &component = in.components[0];
+  const int unit_bytes = ceil_div(component.depth, 8), unit_bits = unit_bytes * 8;
+  const std::string type = source.access_type(unit_bytes, source.lanes);
+  const std::string address = cat("plane, y, (long)x * ", unit_bytes, ", unchecked");
+  Body body(source);
+  body.run(call("prefetch_next_row", address));
+  const std::string units = converted(call("load_" + type, address, false), type,
+                                      vector_type(unsigned_type(source.lane_bytes), source.lanes), source.lanes);
+  const std::string codes = body.let(
+      "Codes", cat("(", units, applying(">>", "Codes", {static_cast<uint32_t>(component.offsets[0] % unit_bits)}, 0),
+                   ")", applying("&", "Codes", {low_bits(component.depth)}, low_bits(unit_bits))));
+  const Sample samples = Arithmetic::of(source).with_fraction(body, decode(body, in, 0, codes));
+  body.run("return " + call("flat_pixel", samples.numbers));
+  body.finish("Pixel read_plane(const Plane plane, const int x, const int y, const bool unchecked)");
+}
 
- private:
-  static constexpr int kUnused = -1;
-
-  struct Line {
-    std::string row;  // An expression for its number in the output's grid
-    int component;
-    std::string variable = {};
-  };
-
-  // Four lines of a filter go through one call, and share its loads of the weights. Their numbers are not known until
-  // the block is complete, so the call has a macro for them.
-  static std::string macro_name(int filter, size_t index) { return cat("LINES_", filter, "_", index / kComponents); }
-
-  std::map<int, std::vector<Line>> lines_;  // By grid filter
-};
-
-void compose_readers(Source &source, const Recipe &recipe) {
+void compose_component_readers(Source &source, const Recipe &recipe) {
   const Format &in = *recipe.in;
   for (const bool chroma : {false, true}) {
     Body body(source);
@@ -91,97 +56,125 @@ void compose_readers(Source &source, const Recipe &recipe) {
     Pixel pixel = empty_pixel();
     for (int c = 0; c < kComponents; c++)
       if (in.has(c) && is_subsampled(in, c) == chroma)
-        pixel[c] = decode(body, in, c, reader.codes(c, 0, 0, source.step));
+        pixel[c] = Arithmetic::of(source).with_fraction(body, decode(body, in, c, reader.codes(c, 0, 0, source.step)));
     body.run("return " + whole(chroma ? pixel : apply_plan(body, recipe.before, pixel)));
     body.finish(cat("Pixel ", chroma ? "read_chroma" : "read_full", "(READ_PARAMETERS)"));
   }
 }
 
-// The input, filtered to the places of one row of an output grid that has this `spacing`.
-Pixel filtered(Body &body, Lines &lines, const Recipe &recipe, Subsampling spacing, int row) {
+// A sum in fixed point, as kernels/separable/lines.cl leaves it. A plan takes its input with one more fraction bit.
+void add_fraction_bits(Body &body, const Recipe &recipe, Sample &sum) {
+  sum.fraction_bits = 14 - recipe.in->components[0].depth;
+  if (recipe.after.steps.empty()) return;
+  sum.numbers = body.let("Numbers", cat("at_most(", sum.numbers, ", (Numbers)16383) << 1"));
+  sum.fraction_bits++;
+}
+
+// The input, filtered to the places of one row of the output's full-size grid or its chroma grid.
+Pixel filtered(Body &body, Columns &columns, const Recipe &recipe, bool to_chroma, int row) {
   const Format &in = *recipe.in;
+  const bool is_weighted = multiplies_by_alpha(body.source, recipe);
   Pixel pixel = empty_pixel();
   for (int c = 0; c < kComponents; c++) {
     if (!in.has(c)) continue;
+    const double most = low_bits(in.components[c].depth);
+    if (c == kAlpha && recipe.weighs_by_alpha && !is_weighted) {
+      pixel[c] = Sample::constant(most);
+      continue;
+    }
     const auto sum_of = [&](int component) {
-      return lines.blended(body, grid_filter_number(is_subsampled(in, c), spacing.x > 1),
-                           cat("y / ", spacing.y, " + ", row), component, body.source.step / spacing.x);
+      return columns.blended(body, grid_filter_number(is_subsampled(in, c), to_chroma), component, row);
     };
     pixel[c] = {sum_of(c)};
-    if (recipe.weighs_by_alpha && c != kAlpha)
+    if (is_weighted && c != kAlpha)
       pixel[c] = {body.let("Numbers", call("weighted_mean", pixel[c].numbers, sum_of(kAlpha)))};
-    else if (recipe.weighs_by_alpha && recipe.out->is_float())
+    else if (is_weighted && recipe.out->is_float())
       pixel[c] = {body.let("Numbers", call("without_least_alpha", pixel[c].numbers))};
+    if (body.source.is_fixed_point()) add_fraction_bits(body, recipe, pixel[c]);
     if (recipe.has_negative_weights || in.is_float() || !recipe.before.steps.empty()) continue;
     // A mean stays within the range of the codes, but for rounding in its sum.
     pixel[c].low = 0;
-    pixel[c].high = low_bits(in.components[c].depth) * (1 + 0x1p-10);
+    pixel[c].high = most * (1 + 0x1p-10);
   }
   return pixel;
 }
 
-Sample output(Body &body, Lines &lines, const Recipe &recipe, int component, int row) {
+std::string output_codes(Body &body, Columns &columns, const Recipe &recipe, int component, int row) {
+  Source &source = body.source;
   const Subsampling spacing = recipe.out->components[component].subsampling;
+  const Sample inside = apply_plan(body, recipe.after, filtered(body, columns, recipe, spacing.x > 1, row))[component];
+  const auto chosen = [&](const char *type, const std::string &picture, const std::string &border) {
+    return body.let(type, cat(call("in_picture", "args", "x", cat("y + ", row * spacing.y), spacing.x, "unchecked"),
+                              " ? ", picture, " : ", border));
+  };
+  if (source.is_fixed_point())
+    return chosen("Codes", encode(body, *recipe.out, component, inside),
+                  cat("(Codes)(Code)", source.use(kBorderCodes), ".s", component));
+
   Pixel border;
   for (int c = 0; c < kComponents; c++)
-    border[c] = {cat("((Numbers)", body.source.use(kBorderColour), ".s", c, ")"), 0, 255};
-  const Sample inside = apply_plan(body, recipe.after, filtered(body, lines, recipe, spacing, row))[component];
+    border[c] = {cat("((Numbers)", source.use(kBorderColour), ".s", c, ")"), 0, 255};
   const Sample outside = apply_plan(body, recipe.border, border)[component];
-  const std::string chosen = call("picture_or_border", "args", inside.numbers, outside.numbers, "x",
-                                  cat("y + ", row * spacing.y), spacing.x, "unchecked");
-  return {body.let("Numbers", chosen), std::min(inside.low, outside.low), std::max(inside.high, outside.high)};
+  return encode(body, *recipe.out, component,
+                {chosen("Numbers", inside.numbers, outside.numbers), std::min(inside.low, outside.low),
+                 std::max(inside.high, outside.high)});
 }
 
-void define_constants(Source &source, const Recipe &recipe, const FilterTable::Shape &shape, bool lines_are_local) {
-  std::vector<std::string> outputs(source.lanes / shape.taps_per_vector);
-  for (size_t output = 0; output < outputs.size(); output++) outputs[output] = call("TAPS_OF", output);
-  source.define("EACH_OUTPUTS_TAPS", join(outputs));
-  source.define("TAPS_PER_VECTOR", shape.taps_per_vector);
-  source.define("ADJACENT_TAPS", vector_type("float", shape.taps_per_vector));
-  source.define("UNROLLED_TAPS", shape.unrolled_taps);
-  source.define("INTERLEAVED_BLOCKS", shape.interleaved_blocks);
-  source.define("VECTORS_AT_ONCE", source.schedule.vectors_at_once);
-  source.define("LINES", lines_are_local ? "local" : "global");
-  source.define("LINES_ARE_LOCAL", lines_are_local);
-  source.define("LINES_HAVE_GAPS", source.schedule.local_line_floats > 0);
+void begin(Source &source, const Recipe &recipe, Variant variant) {
+  source.define("LINES", variant.lines_are_local ? "local" : "global");
+  source.define("LINES_ARE_LOCAL", variant.lines_are_local);
   source.define("INPUT_IS_FLOAT", recipe.in->is_float());
   source.define("HAS_CHROMA_GRID", recipe.in->is_subsampled());
-  source.define("WEIGHS_BY_ALPHA", recipe.weighs_by_alpha);
+  source.define("WEIGHS_BY_ALPHA", multiplies_by_alpha(source, recipe));
+  source.define("READS_WHOLE_PLANES", reads_whole_planes(source, recipe));
+  source.append_types(kernels::shared_filter_table);
+  source.use(kWeights);
+  source.use(kIndex);
+  source.use(kLines, variant.lines_are_local);
+  source.use(kPicture);
+  source.use(kRowsInGroup);
+  source.signature.variables.emplace_back("int strip");  // The number of the work-group's, from the left
+  if (!source.is_fixed_point()) append_colour_functions(source);
+  source.append(kernels::separable_lines);
+  source.append(kernels::separable_rows);
 }
 
 }  // namespace
 
-Composed compose(const Schedule &schedule, const Recipe &recipe, bool lines_are_local) {
-  Source source(schedule, schedule.separable, Lanes::floats(), {{kIn, recipe.in}, {kOut, recipe.out}});
-  Composed composed{.shape = shape_of(source, recipe)};
-  define_constants(source, recipe, composed.shape, lines_are_local);
-  source.append_types(kernels::shared_filter_table);
-  source.use(kWeights);
-  source.use(kIndex);
-  source.use(kLines, lines_are_local);
-  source.use(kPicture);
-  source.use(kRowsInGroup);
-  append_colour_functions(source);
-  for (const std::string_view piece : {kernels::separable_lines, kernels::separable_rows, kernels::separable_columns,
-                                       schedule.simd ? kernels::separable_cpu_strips : kernels::separable_gpu_strips})
-    source.append(piece);
+bool reads_whole_planes(const Source &source, const Recipe &recipe) {
+  return source.schedule.simd && source.step == source.lanes && has_uniform_planes(*recipe.in) &&
+         recipe.before.steps.empty() && !multiplies_by_alpha(source, recipe);
+}
 
-  compose_readers(source, recipe);
+bool has_fixed_point_program(const Schedule &schedule, const Recipe &recipe) {
+  // A plan in fixed point has no room for overshoots, and deeper output would show the sums' rounding.
+  return schedule.clang_vectors && recipe.before.steps.empty() && recipe.border.is_affine() &&
+         (recipe.after.steps.empty() || !recipe.has_negative_weights) && fixed_point::can_read(*recipe.out, 8) &&
+         fixed_point::can_convert(*recipe.in, recipe.after, *recipe.out) &&
+         (!recipe.weighs_by_alpha || fixed_point::can_read(*recipe.in, 8));
+}
+
+Composed compose(const Schedule &schedule, const Recipe &recipe, Variant variant) {
+  Source source(schedule, schedule.separable,
+                variant.fixed_point ? Lanes::fixed_point_if_faster(schedule) : Lanes::floats(),
+                {{kIn, recipe.in}, {kOut, recipe.out}});
+  begin(source, recipe, variant);
+  Composed composed{.lines = {source.lane_bytes}};
+  const std::unique_ptr<Columns> columns =
+      (schedule.simd ? transposed_columns : gathered_columns)(source, recipe, variant, composed);
+  source.define("UNROLLED_TAPS", composed.shape.unrolled_taps);
+  source.define("STRIP_ROWS", composed.shape.strip_rows);
+  source.append(kernels::separable_strips);
+
+  if (reads_whole_planes(source, recipe))
+    compose_plane_reader(source, *recipe.in);
+  else
+    compose_component_readers(source, recipe);
   Body block(source);
-  Lines lines;
-  write_block(block,
-              [&](int c, int row) { return encode(block, *recipe.out, c, output(block, lines, recipe, c, row)); });
-  lines.finish(block, *recipe.in, composed);
+  write_block(block, [&](int c, int row) { return output_codes(block, *columns, recipe, c, row); });
+  columns->finish(block);
   block.finish();
-
-  source.define("LINE_COUNT", composed.line_count);
-  if (lines_are_local) {
-    constexpr int kLongestLine = 1024;  // A longer one would leave room for fewer groups at a time, and gain nothing.
-    composed.local_line_size =
-        std::min(kLongestLine, schedule.local_line_floats / std::max(composed.line_count, 1) / 32 * 32);
-    source.define("LINE_SIZE", composed.local_line_size);
-  }
-  composed.program = std::move(source).finish("filter_strip");
+  composed.program = std::move(source).finish("filter_strips");
   return composed;
 }
 

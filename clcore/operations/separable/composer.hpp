@@ -11,15 +11,22 @@
 namespace clcore {
 
 CLCORE_OPENCL_TYPE(FilterIndex, "FilterIndex");
+// The host counts the lines in bytes, since their samples may be floats or fixed point.
+enum class LineByte : uint8_t;
+CLCORE_OPENCL_TYPE(LineByte, "Number");
 
 namespace separable {
 
 inline constexpr Table<int> kWeights{"weights"};
 inline constexpr Parameter<FilterIndex> kIndex{"index"};
-inline constexpr Scratch<float> kLines{"lines"};
+inline constexpr Scratch<LineByte> kLines{"lines"};
 inline constexpr Parameter<Box> kPicture{"picture"};
 inline constexpr Parameter<Float4> kBorderColour{"border_colour"};  // R, G, B and alpha, from 0 to 255
+inline constexpr Parameter<Float4> kBorderCodes{"border_codes"};    // In fixed point: the output's own codes for it
 inline constexpr Parameter<int> kRowsInGroup{"rows_in_group"};
+// See kernels/separable/opacity.cl.
+inline constexpr Scratch<unsigned> kMarks{"marks"};
+inline constexpr Parameter<unsigned> kMark{"mark"};
 
 // What the program's text follows from.
 struct Recipe {
@@ -32,15 +39,30 @@ struct Recipe {
   bool operator==(const Recipe &) const = default;
 };
 
+// Whether there is a program in fixed point too. It is for taps that suit it, and leaves translucent pixels to the
+// other.
+bool has_fixed_point_program(const Schedule &schedule, const Recipe &recipe);
+
+// How a program uses a work-group's memory.
+struct LineLayout {
+  int sample_bytes;
+  int samples_in_pixel = 1;  // The most that one line has
+  int line_count = 0, filtered_line_count = 0;
+  int fixed_line_size = 0;  // In samples, if that is compiled in
+};
+
 struct Composed {
   Program program;
   FilterTable::Shape shape;           // Of the table that it reads
   std::bitset<kGridFilters> filters;  // Those that the table must have
-  int line_count;                     // Of each work-group
-  int local_line_size;                // In samples, if the lines are in local memory, and otherwise 0
+  LineLayout lines;
 };
 
-Composed compose(const Schedule &schedule, const Recipe &recipe, bool lines_are_local);
+struct Variant {
+  bool fixed_point, lines_are_local;
+};
+
+Composed compose(const Schedule &schedule, const Recipe &recipe, Variant variant);
 
 }  // namespace separable
 }  // namespace clcore

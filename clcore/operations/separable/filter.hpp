@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "clcore/operations/separable/composer.hpp"
+#include "clcore/operations/separable/pass.hpp"
 #include "clcore/run/operation.hpp"
 
 namespace clcore {
@@ -21,8 +21,8 @@ class SeparableFilter : public Operation {
   struct Kind {
     Encoding in, out;
     PixelSettings pixels = {};
-    int usual_taps =
-        4;  // How many are loaded at once: 1, 2 or 4. With 1 nothing is averaged, so alpha weights nothing.
+    // How many a GPU loads at once: 1, 2 or 4. With 1 nothing is averaged, so alpha weights nothing.
+    int usual_taps = 4;
     bool has_negative_weights = false;
   };
 
@@ -40,40 +40,30 @@ class SeparableFilter : public Operation {
   void set_border_colour(uint32_t argb);
 
  private:
-  struct Variant {
-    Variant(Context &context, separable::Composed its_composed)
-        : composed(std::move(its_composed)), kernel(context, std::move(composed.program)) {}
+  using TapsByFilter = separable::Pass::TapsByFilter;
 
-    separable::Composed composed;
-    Kernel kernel;
-  };
-  struct DeviceTable {
-    DeviceArray<int> weights;
-    FilterIndex index;
-  };
-
-  Variant &variant(bool lines_are_local);
-  void choose_strips();
-  [[nodiscard]] std::vector<Taps> taps_down(int filter, const Frames &frames) const;
-  [[nodiscard]] DeviceTable make_device_table(const Frames &frames) const;
-  [[nodiscard]] int share_global_lines(Batch &batch, const DeviceTable &table, int strips, int height);
+  separable::Pass &pass(bool fixed_point);
+  [[nodiscard]] TapsByFilter taps_of_field(const Frames &frames) const;
+  void next_mark(Batch &batch);
 
   std::shared_ptr<Context> context_;
   Kind kind_;
   separable::Recipe recipe_;
-  std::optional<Variant> with_local_lines_, with_global_lines_;
+  bool has_fixed_point_;
+  std::bitset<kGridFilters> filters_;                          // Those that the output needs
+  std::optional<separable::Pass> in_floats_, in_fixed_point_;  // Each is built when it is first needed
   Arguments arguments_;
-  DeviceArray<float> global_lines_;
+  DeviceArray<unsigned> marks_;
+  unsigned mark_ = 0;
 
   // These follow from set_weights().
   Size out_size_;
   Rect picture_;
   TapRule rule_;
-  std::map<int, std::vector<Taps>> taps_across_;  // By grid filter
-  Variant *variant_ = nullptr;
-  int strip_width_ = 0;
+  TapsByFilter taps_across_, taps_down_;  // The second are for whole frames
+  bool takes_fixed_point_ = false;
+  std::vector<separable::Pass *> passes_;
   std::vector<int> rows_read_;  // For each number of the output's rows
-  PerField<DeviceTable> tables_;
 };
 
 }  // namespace clcore

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <climits>
+#include <cmath>
 #include <cstring>
 
 #include "clcore/arithmetic.hpp"
@@ -13,7 +14,9 @@ namespace {
 
 int length(const Taps &taps) { return static_cast<int>(taps.weights.size()); }
 // At least 1, since a kernel's loops always run once.
-int longest(std::span<const Taps> all) { return std::max(length(*std::ranges::max_element(all, {}, length)), 1); }
+int longest(std::span<const Taps> all) {
+  return all.empty() ? 1 : std::max(length(*std::ranges::max_element(all, {}, length)), 1);
+}
 
 // Part `number` of `all`, which is cut into parts of `size`. The last may be short.
 template <class Item>
@@ -21,13 +24,11 @@ std::span<Item> part(std::span<Item> all, size_t number, size_t size) {
   return all.subspan(number * size, std::min(size, all.size() - number * size));
 }
 
-// Drops the groups of `size` samples that lie wholly in the borders, and returns which groups are left.
-PictureSpan trim_borders(std::vector<Taps> &all, int size) {
+// The groups of `size` samples that do not lie wholly in the borders.
+PictureSpan groups_in_picture(std::span<const Taps> all, int size) {
   const auto in_picture = [](const Taps &taps) { return length(taps) > 0; };
   const int end = ceil_div(static_cast<int>(all.rend() - std::find_if(all.rbegin(), all.rend(), in_picture)), size);
   const int first = std::min(static_cast<int>(std::ranges::find_if(all, in_picture) - all.begin()) / size, end);
-  all.resize(static_cast<size_t>(end) * size);
-  all.erase(all.begin(), all.begin() + first * size);
   return {first, end - first};
 }
 
@@ -51,17 +52,46 @@ int FilterTable::align() {
   return static_cast<int>(words_.size());
 }
 
-void FilterTable::add_rows(GridFilter &filter, std::vector<Taps> rows) {
-  filter.rows = trim_borders(rows, 1);
-  rows.resize(rows.size() + 1 + shape_.rows);  // The borders' entry, and those that the kernel looks ahead to
+bool FilterTable::suits_fixed_point(std::span<const Taps> all) {
+  // Each tap is rounded to 1/64 of an 8-bit code.
+  constexpr int kMostTaps = 20;
+  constexpr float kMostGain = 1.9F;
+  return longest(all) <= kMostTaps && std::ranges::all_of(all, [](const Taps &taps) {
+           float gain = 0;
+           for (const float weight : taps.weights) gain += std::abs(weight);
+           return gain <= kMostGain;
+         });
+}
+
+void FilterTable::write_weights(const Taps &taps, size_t first, size_t stride, int unit) {
+  constexpr int kOne = 1 << 14, kBothHalves = 0x10001;
+  // Rounding the running total keeps the sum at exactly 1.
+  float total = 0;
+  int rounded_total = 0;
+  for (size_t tap = 0; tap < taps.weights.size(); tap++) {
+    total += taps.weights[tap];
+    const int weight = static_cast<int>(std::lrint(total * static_cast<float>(kOne / unit))) * unit - rounded_total;
+    rounded_total += weight;
+    words_[first + tap * stride] = shape_.fixed_point
+                                       ? static_cast<int>(static_cast<uint16_t>(weight) * unsigned{kBothHalves})
+                                       : std::bit_cast<int>(taps.weights[tap]);
+  }
+}
+
+void FilterTable::add_rows(GridFilter &filter, std::span<const Taps> rows, int row_spacing) {
+  filter.rows = groups_in_picture(rows, 1);
+  rows = rows.subspan(filter.rows.first, filter.rows.count);
   const int padded_taps = round_up(longest(rows), shape_.unrolled_taps);
   filter.rows_start = static_cast<int>(words_.size());
   filter.words_in_row_entry = static_cast<int>(sizeof(RowEntry) / sizeof(int)) + padded_taps;
   for (const Taps &taps : rows) {
     add_entry(RowEntry{.first_input_row = taps.first, .taps = length(taps)});
-    const int weights = add_zeros(padded_taps);
-    std::ranges::transform(taps.weights, words_.begin() + weights, std::bit_cast<int, float>);
+    write_weights(taps, add_zeros(padded_taps), 1, 2);  // Mid-grey times an even weight needs no rounding.
   }
+  add_zeros(filter.words_in_row_entry);  // The borders' entry
+  if (!rows.empty())
+    filter.rows_to_next_strip =
+        ceil_div((rows.back().first - rows.front().first) * shape_.strip_rows / row_spacing, filter.rows.count);
 }
 
 StripEntry FilterTable::strip_entry(std::span<const Taps> strip) const {
@@ -72,89 +102,58 @@ StripEntry FilterTable::strip_entry(std::span<const Taps> strip) const {
     end = std::max(end, taps.first + length(taps));
     last_start = std::max(last_start, taps.first);
   }
-  const int padded_taps = round_up(longest(strip), shape_.taps_per_vector * shape_.unrolled_taps);
-  return {.first = std::min(first, end) / shape_.step * shape_.step,
+  return {.first = std::min(first, end) / shape_.read_step * shape_.read_step,
           .end = end,
-          .end_of_reads = round_up(last_start + padded_taps, shape_.step)};
+          .end_of_reads = round_up(last_start + round_up(longest(strip), shape_.unrolled_taps), shape_.read_step)};
 }
 
-int FilterTable::samples_in_line(std::span<const Taps> columns, int spacing) const {
-  const size_t in_strip = index_.strip_width / spacing;
-  int samples = 0;
-  for (size_t strip = 0; strip * in_strip < columns.size(); strip++) {
-    const StripEntry entry = strip_entry(part(columns, strip, in_strip));
-    samples = std::max(samples, index_with_gaps(entry.end_of_reads - entry.first));
+int FilterTable::columns_read(int number, std::span<const Taps> columns) const {
+  int most = 0;
+  for (size_t strip = 0; strip * columns_in_strip(number) < columns.size(); strip++) {
+    const StripEntry entry = strip_entry(part(columns, strip, columns_in_strip(number)));
+    most = std::max(most, entry.end_of_reads - entry.first);
   }
-  return samples;
+  return most;
 }
 
-// Also makes each column count its taps from the start of its strip's lines.
-void FilterTable::add_strips(GridFilter &filter, std::span<Taps> columns, int spacing) {
-  // A window that starts at the last sample must still lie inside the line.
-  index_.line_size =
-      std::max(index_.line_size, round_up(samples_in_line(columns, spacing) + kWindowSamples, kWindowSamples));
+void FilterTable::add_columns(GridFilter &filter, int number, std::span<const Taps> columns) {
+  const size_t in_strip = columns_in_strip(number);
+  std::vector<int> strip_starts;
   filter.strips_start = align();
-  const size_t in_strip = index_.strip_width / spacing;
   for (size_t strip = 0; strip * in_strip < columns.size(); strip++) {
     const StripEntry entry = strip_entry(part(columns, strip, in_strip));
     add_entry(entry);
-    for (Taps &taps : part(columns, strip, in_strip)) taps.first = std::max(taps.first - entry.first, 0);
+    strip_starts.push_back(entry.first);
+  }
+
+  const int in_block = is_to_chroma(number) ? shape_.columns_in_chroma_block : shape_.columns_in_block;
+  filter.blocks = groups_in_picture(columns, in_block);
+  filter.blocks_start = align();
+  filter.vectors_in_block_entry = kWeightsVector + round_up(longest(columns), shape_.unrolled_taps);
+  add_zeros(static_cast<size_t>(round_up(filter.blocks.count + 1, shape_.interleaved_blocks)) *
+            filter.vectors_in_block_entry * shape_.lanes);
+  for (int block = 0; block <= filter.blocks.count; block++) {
+    const auto start_of = [&](int vector) {
+      return filter.blocks_start +
+             size_t{vector_index(filter, shape_.interleaved_blocks, block, vector)} * shape_.lanes;
+    };
+    const size_t place = filter.blocks.first + block;
+    // The borders' block comes last.
+    const std::span<const Taps> own = block < filter.blocks.count ? part(columns, place, in_block) : columns.first(0);
+    words_[start_of(kTapCountVector)] = longest(own);
+    for (size_t lane = 0; lane < own.size(); lane++) {
+      words_[start_of(kFirstTapsVector) + lane] =
+          std::max(own[lane].first - strip_starts[place * in_block / in_strip], 0);
+      write_weights(own[lane], start_of(kWeightsVector) + lane, start_of(1) - start_of(0), 1);
+    }
   }
 }
 
-// Returns whether the taps of each vector lie within its window.
-bool FilterTable::fill_block(const ColumnTable &table, int block, std::span<const Taps> columns) {
-  const int lanes = shape_.lanes, n = table.taps_per_vector, outputs_in_vector = lanes / n;
-  // A `lane` beyond the vector's last runs on into the entry's next vectors.
-  const auto word = [&](int vector, int lane) -> int & {
-    return words_[table.start + vector_index(table, shape_.interleaved_blocks, block, vector + lane / lanes) * lanes +
-                  lane % lanes];
-  };
-  word(kTapCountVector, 0) = longest(columns);
-  bool fits = true;
-  for (int output = 0; output < std::ssize(columns); output++) {
-    const Taps &taps = columns[output];
-    const int vector = output / outputs_in_vector;
-    const int window = std::ranges::min_element(part(columns, vector, outputs_in_vector), {}, &Taps::first)->first;
-    fits = fits && taps.first + length(taps) <= window + kWindowSamples;
-    word(kFirstTapsVector, output) = taps.first;
-    word(kTapCountVector, 1 + vector) = window;
-    for (int tap = 0; tap < n; tap++) word(kPlacesVector, output * n + tap) = taps.first - window + tap;
-    for (int tap = 0; tap < length(taps); tap++)
-      word(weights_vector(n) + tap / n * n, output * n + tap % n) = std::bit_cast<int>(taps.weights[tap]);
-  }
-  // A block with a border in it is never read through windows.
-  return fits || length(columns.front()) == 0 || length(columns.back()) == 0;
-}
-
-// If it returns a table with 0 taps per vector, it has added nothing.
-ColumnTable FilterTable::add_columns(std::span<const Taps> columns, int spacing, int taps_per_vector,
-                                     bool must_fit_windows) {
-  const int padded_taps = round_up(longest(columns), taps_per_vector * shape_.unrolled_taps);
-  const ColumnTable table{.start = align(),
-                          .vectors_in_entry = weights_vector(taps_per_vector) + padded_taps,
-                          .taps_per_vector = taps_per_vector};
-  const int in_block = shape_.step / spacing, blocks = ceil_div(static_cast<int>(columns.size()), in_block);
-  add_zeros(static_cast<size_t>(round_up(blocks, shape_.interleaved_blocks)) * table.vectors_in_entry * shape_.lanes);
-  for (int block = 0; block < blocks; block++) {
-    if (fill_block(table, block, part(columns, block, in_block)) || !must_fit_windows) continue;
-    words_.resize(table.start);
-    return {};
-  }
-  return table;
-}
-
-void FilterTable::add(int number, std::vector<Taps> rows, std::vector<Taps> columns, int spacing) {
-  GridFilter &filter = index_.filters[number];
-  add_rows(filter, std::move(rows));
-  add_strips(filter, columns, spacing);
-  filter.blocks = trim_borders(columns, shape_.step / spacing);
-  columns.emplace_back();  // The borders' block
-  filter.gathered = add_columns(columns, spacing, shape_.taps_per_vector, false);
-  // Fewer taps per vector need fewer additions at the end, but spread each vector's taps over more of the line.
-  for (const int taps_per_vector : {1, 2})
-    if (shape_.has_windowed_table && filter.windowed.taps_per_vector == 0)
-      filter.windowed = add_columns(columns, spacing, taps_per_vector, true);
+GridFilter FilterTable::add(int number, std::span<const Taps> rows, int row_spacing, std::span<const Taps> columns) {
+  GridFilter filter{};
+  add_rows(filter, rows, row_spacing);
+  add_columns(filter, number, columns);
+  return filter;
 }
 
 }  // namespace clcore

@@ -9,35 +9,43 @@
 
 namespace clcore {
 
+inline bool is_from_chroma(int filter) { return filter >= grid_filter_number(true, false); }
+inline bool is_to_chroma(int filter) { return filter == grid_filter_number(is_from_chroma(filter), true); }
+
 // Builds a separable filter's table of weights, whose layout is in kernels/shared/filter_table.h.
 class FilterTable {
  public:
   // How a program reads the table.
   struct Shape {
-    int lanes, step, rows;  // Of its blocks
-    int interleaved_blocks;
-    int taps_per_vector = 1;  // Of each output
-    int unrolled_taps = 1;    // Such vectors, or input rows, in each pass through a loop
-    bool has_windowed_table = false;
+    int lanes;                                      // The words in a vector of a block's entry
+    int columns_in_block, columns_in_chroma_block;  // Neither is more than `lanes`
+    int interleaved_blocks = 1;
+    int unrolled_taps = 1;  // In each pass through a loop
+    int read_step = 1;      // A strip reads the input's columns from a multiple of this to another
+    int strip_rows;
+    bool fixed_point = false;
   };
 
-  // `strip_width` counts the output's pixels, and is a multiple of the shape's step.
-  FilterTable(Shape shape, int strip_width) : shape_(shape), index_{.strip_width = strip_width} {}
+  // Whether fixed point is exact enough for these taps, and has room for their overshoots.
+  static bool suits_fixed_point(std::span<const Taps> all);
 
-  // Adds the grid filter of this number. Its output's `columns` are `spacing` pixels apart.
-  void add(int number, std::vector<Taps> rows, std::vector<Taps> columns, int spacing);
-  // How many samples a line must hold for those columns, counting gaps.
-  [[nodiscard]] int samples_in_line(std::span<const Taps> columns, int spacing) const;
+  // `strip_width` counts the output's pixels, and is whole blocks.
+  FilterTable(Shape shape, int strip_width) : shape_(shape), strip_width_(strip_width) {}
+
+  // Adds the grid filter of this number, whose output rows are `row_spacing` pixels apart.
+  GridFilter add(int number, std::span<const Taps> rows, int row_spacing, std::span<const Taps> columns);
+  // The most input columns that any strip reads for those.
+  [[nodiscard]] int columns_read(int number, std::span<const Taps> columns) const;
 
   [[nodiscard]] const std::vector<int> &words() const { return words_; }
-  [[nodiscard]] const FilterIndex &index() const { return index_; }
 
  private:
-  void add_rows(GridFilter &filter, std::vector<Taps> rows);
+  [[nodiscard]] size_t columns_in_strip(int number) const { return strip_width_ / (is_to_chroma(number) ? 2 : 1); }
   [[nodiscard]] StripEntry strip_entry(std::span<const Taps> strip) const;
-  void add_strips(GridFilter &filter, std::span<Taps> columns, int spacing);
-  [[nodiscard]] bool fill_block(const ColumnTable &table, int block, std::span<const Taps> columns);
-  ColumnTable add_columns(std::span<const Taps> columns, int spacing, int taps_per_vector, bool must_fit_windows);
+  void add_rows(GridFilter &filter, std::span<const Taps> rows, int row_spacing);
+  void add_columns(GridFilter &filter, int number, std::span<const Taps> columns);
+  // Writes the weights to every `stride`th word from `first` on. In fixed point each is a multiple of `unit`.
+  void write_weights(const Taps &taps, size_t first, size_t stride, int unit);
 
   // Each returns where the new words start.
   int add_zeros(size_t count);
@@ -46,7 +54,7 @@ class FilterTable {
   int align();
 
   Shape shape_;
-  FilterIndex index_;
+  int strip_width_;
   std::vector<int> words_;
 };
 

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "clcore/operations/separable/pass.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+namespace clcore::separable {
+
+Pass::Pass(std::shared_ptr<Context> context, Recipe recipe, bool fixed_point)
+    : context_(std::move(context)),
+      recipe_(std::move(recipe)),
+      fixed_point_(fixed_point),
+      local_(*context_, compose(schedule_of(*context_), recipe_, {fixed_point, true})) {}
+
+// Whole blocks of the output, and of the table.
+int Pass::narrowest_strip() {
+  const Composed &composed = built().composed;
+  return std::lcm(composed.program.block.lanes, 2 * composed.shape.columns_in_chroma_block);
+}
+
+// A GPU's has a block for each work-item.
+int Pass::widest_strip() {
+  static const int kBlocksOnCpu = getenv("SB") ? atoi(getenv("SB")) : 8;
+  const auto blocks = static_cast<int>(std::bit_floor<unsigned>(built().kernel.group_size()));
+  return narrowest_strip() * (schedule_of(*context_).simd ? kBlocksOnCpu : blocks);
+}
+
+FilterIndex Pass::sizes_for(int strip_width) {
+  const Composed &composed = built().composed;
+  const LineLayout &lines = composed.lines;
+  const FilterTable table(composed.shape, strip_width);
+  int samples = 0;
+  for (const auto &[filter, columns] : *across_)
+    if (composed.filters[filter])
+      samples = std::max(samples, table.columns_read(filter, columns) * lines.samples_in_pixel);
+  // Lines are whole vectors, and an odd number of them keeps the lines in different sets of a cache.
+  const int vector = static_cast<int>(std::bit_ceil<unsigned>(composed.program.block.lanes));
+  const auto padded = [&](int count) { return (ceil_div(count, vector) | 1) * vector; };
+  FilterIndex sizes{.strip_width = strip_width};
+  sizes.line_size = schedule_of(*context_).simd ? padded(samples) : index_with_gaps(samples);
+  sizes.filtered_line_size = padded(strip_width + 1);
+  sizes.samples_in_group = std::max(sizes.line_size, lines.fixed_line_size) * lines.line_count +
+                           sizes.filtered_line_size * lines.filtered_line_count;
+  return sizes;
+}
+
+// Takes the widest strips whose lines fit local memory, and on a CPU its first cache too if any do.
+void Pass::set_taps(const TapsByFilter &across) {
+  across_ = &across;
+  tables_ = {};
+  lines_are_local_ = true;
+  const Schedule schedule = schedule_of(*context_);
+  const LineLayout &lines = local_.composed.lines;
+  for (int width = widest_strip(); width >= narrowest_strip(); width /= 2) {
+    sizes_ = sizes_for(width);
+    const bool is_best =
+        width == narrowest_strip() || sizes_.line_size * schedule.register_bytes <= schedule.best_tile_bytes;
+    if (lines.fixed_line_size > 0
+            ? sizes_.line_size <= lines.fixed_line_size
+            : is_best && sizes_.samples_in_group * lines.sample_bytes <= schedule.local_line_bytes)
+      return;
+  }
+  if (!global_) global_.emplace(*context_, compose(schedule, recipe_, {fixed_point_, false}));
+  lines_are_local_ = false;
+  sizes_ = sizes_for(widest_strip());
+}
+
+Pass::DeviceTable Pass::make_device_table(const TapsByFilter &down) {
+  FilterTable table(built().composed.shape, sizes_.strip_width);
+  FilterIndex index = sizes_;
+  for (const auto &[filter, across] : *across_)
+    if (built().composed.filters[filter])
+      index.filters[filter] =
+          table.add(filter, down.at(filter), is_to_chroma(filter) ? recipe_.out->chroma.y : 1, across);
+  return {make_table(*context_, table.words()), index};
+}
+
+// Returns how many rows of work-groups have lines of their own.
+int Pass::share_global_lines(Batch &batch, int strips, int height) {
+  constexpr size_t kMostBytes = size_t{64} << 20;
+  constexpr int kGroupsForEachUnit = 16;
+  const Composed &composed = built().composed;
+  const size_t bytes_in_row = static_cast<size_t>(sizes_.samples_in_group) * composed.lines.sample_bytes * strips;
+  const size_t worthwhile =
+      std::min(kGroupsForEachUnit * hardware_of(*context_).compute_units, ceil_div(height, composed.shape.strip_rows));
+  const size_t groups_down = std::clamp<size_t>(kMostBytes / bytes_in_row, 1, worthwhile);
+  if (global_lines_.size < bytes_in_row * groups_down)
+    global_lines_ = make_scratch<LineByte>(*context_, batch, bytes_in_row * groups_down);
+  return static_cast<int>(groups_down);
+}
+
+void Pass::enqueue(Batch &batch, const Frames &frames, Rows rows, Arguments &arguments, const TapsDown &down) {
+  const Frame &out = frames.out;
+  DeviceTable &table = tables_[out];
+  if (!table.weights.buffer) table = make_device_table(down());
+  arguments.set(kWeights, table.weights);
+  arguments.set(kIndex, table.index);
+
+  const Composed &composed = built().composed;
+  const int strips = ceil_div(out.width, sizes_.strip_width), height = rows.end - rows.begin;
+  int rows_in_group = composed.shape.strip_rows;
+  if (lines_are_local_) {
+    arguments.set_local(kLines, static_cast<size_t>(sizes_.samples_in_group) * composed.lines.sample_bytes);
+  } else {
+    rows_in_group = round_up(ceil_div(height, share_global_lines(batch, strips, out.height)), rows_in_group);
+    arguments.set(kLines, global_lines_);
+  }
+  arguments.set(kRowsInGroup, rows_in_group);
+  built().kernel.launch_groups(batch, frames, rows, arguments, strips, ceil_div(height, rows_in_group));
+}
+
+}  // namespace clcore::separable

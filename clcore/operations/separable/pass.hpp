@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include <functional>
+
+#include "clcore/operations/separable/composer.hpp"
+#include "clcore/run/kernel.hpp"
+
+namespace clcore::separable {
+
+// One launch of a separable filter, in floats or in fixed point, with its tables and the memory for its lines.
+class Pass {
+ public:
+  using TapsByFilter = std::map<int, std::vector<Taps>>;
+  using TapsDown = std::function<const TapsByFilter &()>;
+
+  Pass(std::shared_ptr<Context> context, Recipe recipe, bool fixed_point);
+
+  // Chooses the strips, and drops the tables. `across` must last until the next call.
+  void set_taps(const TapsByFilter &across);
+  // Calls `down` only if it has no table yet for this kind of frame or field.
+  void enqueue(Batch &batch, const Frames &frames, Rows rows, Arguments &arguments, const TapsDown &down);
+
+ private:
+  struct Built {
+    Built(Context &context, Composed its_composed)
+        : composed(std::move(its_composed)), kernel(context, composed.program) {}
+
+    Composed composed;
+    Kernel kernel;
+  };
+  struct DeviceTable {
+    DeviceArray<int> weights;
+    FilterIndex index;
+  };
+
+  Built &built() { return lines_are_local_ ? local_ : *global_; }
+  [[nodiscard]] int narrowest_strip();
+  [[nodiscard]] int widest_strip();
+  [[nodiscard]] FilterIndex sizes_for(int strip_width);
+  [[nodiscard]] DeviceTable make_device_table(const TapsByFilter &down);
+  [[nodiscard]] int share_global_lines(Batch &batch, int strips, int height);
+
+  std::shared_ptr<Context> context_;
+  Recipe recipe_;
+  bool fixed_point_;
+  Built local_;
+  std::optional<Built> global_;  // For an extreme shrink, whose lines do not fit local memory
+  DeviceArray<LineByte> global_lines_;
+
+  // These follow from set_taps().
+  const TapsByFilter *across_ = nullptr;
+  bool lines_are_local_ = true;
+  FilterIndex sizes_{};
+  PerField<DeviceTable> tables_;
+};
+
+}  // namespace clcore::separable

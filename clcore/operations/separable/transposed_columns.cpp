@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The host's side of kernels/separable/transposed_columns.cl and opacity.cl.
+#include <algorithm>
+
+#include "clcore/operations/separable/columns.hpp"
+#include "kernels/embedded.hpp"
+
+namespace clcore::separable {
+namespace {
+
+constexpr int kColumnsAtOnce = 8, kPieceBytes = 16;
+
+std::string pair_literal(Subsampling subsampling) { return call("(int2)", subsampling.x, subsampling.y); }
+
+// The lanes of two vectors that interleave the low (0) or the high (1) `half` of each of their pieces.
+std::string zipped_lanes(int lanes, int piece_lanes, int half) {
+  std::vector<int> picks(lanes);
+  for (int lane = 0; lane < lanes; lane++)
+    picks[lane] = lane % 2 * lanes + lane / piece_lanes * piece_lanes + (half * piece_lanes + lane % piece_lanes) / 2;
+  return join(picks);
+}
+
+class TransposedColumns final : public Columns {
+ public:
+  TransposedColumns(Source &source, const Recipe &recipe, Variant variant, Composed &composed)
+      : recipe_(recipe),
+        composed_(composed),
+        whole_planes_(reads_whole_planes(source, recipe)),
+        marks_rows_(recipe.weighs_by_alpha && variant.fixed_point),
+        tile_rows_(source.schedule.register_bytes / source.lane_bytes) {
+    composed.shape = {.lanes = kColumnsAtOnce,
+                      .columns_in_block = kColumnsAtOnce,
+                      .columns_in_chroma_block = kColumnsAtOnce,
+                      .read_step = whole_planes_ ? 1 : source.step,
+                      .strip_rows = tile_rows_ * recipe.out->chroma.y,
+                      .fixed_point = variant.fixed_point};
+    const int input_tiles = whole_planes_ ? 1 : kComponents;
+    composed.lines.line_count = (input_tiles + 1) * tile_rows_;
+    source.define("INPUT_TILES", input_tiles);
+    source.define("COLUMNS_AT_ONCE", kColumnsAtOnce);
+    source.define("VECTORS_AT_ONCE", ceil_div(source.schedule.vectors_at_once, input_tiles));
+    source.define("LINES_HAVE_GAPS", false);
+    append_transposition(source);
+    append_opacity(source);
+    source.append(kernels::separable_transposed_columns);
+  }
+
+  std::string blended(Body &block, int filter, int component, int row) override {
+    const std::string variable =
+        block.let("Numbers", call("read_filtered", "args", macro_name(filter, component), "x", "y", row,
+                                  pair_literal(output_subsampling(recipe_, filter))));
+    variables_[{filter, component}].push_back(variable);
+    return variable;
+  }
+
+  void finish(const Body &block) override {
+    std::map<std::pair<int, int>, Call> calls;  // By filter and plane
+    for (const auto &[key, variables] : variables_) {
+      const auto [filter, c] = key;
+      if (std::ranges::none_of(variables, [&](const std::string &name) { return block.uses(name); })) continue;
+      const Component &component = recipe_.in->components[c];
+      Call &grid = calls[{filter, whole_planes_ ? component.plane : 0}];
+      grid.first_lines[c] = composed_.lines.filtered_line_count;
+      block.source.define(macro_name(filter, c), grid.first_lines[c]);
+      composed_.lines.filtered_line_count += rows_in_strip(filter);
+      composed_.filters.set(filter);
+      if (!whole_planes_) continue;
+      grid.samples_in_pixel = samples_in_pixel(component);
+      grid.places[c] = place_in_pixel(component);
+      composed_.lines.samples_in_pixel = std::max(composed_.lines.samples_in_pixel, grid.samples_in_pixel);
+    }
+
+    Body body(block.source);
+    for (const auto &[key, grid] : calls) {
+      const auto [filter, plane] = key;
+      body.run(call("filter_grid", "arguments", filter, "y",
+                    call("input_grid", is_from_chroma(filter), input_subsampling(recipe_, filter).y, plane,
+                         grid.samples_in_pixel),
+                    pair_literal(output_subsampling(recipe_, filter)), call("(int4)", join(grid.first_lines)),
+                    call("(int4)", join(grid.places))));
+    }
+    body.finish(kFillLines);
+    if (marks_rows_) compose_opacity_test(block.source);
+  }
+
+ private:
+  // The arguments of one filter_grid().
+  struct Call {
+    std::array<int, kComponents> first_lines{-1, -1, -1, -1}, places{};
+    int samples_in_pixel = 1;
+  };
+
+  // The lines are not numbered until the block is complete.
+  static std::string macro_name(int filter, int component) { return cat("FIRST_LINE_", filter, "_", component); }
+
+  [[nodiscard]] int rows_in_strip(int filter) const {
+    return composed_.shape.strip_rows / output_subsampling(recipe_, filter).y;
+  }
+  [[nodiscard]] int samples_in_pixel(const Component &component) const {
+    return recipe_.in->planes[component.plane].group_bytes / ceil_div(component.depth, 8);
+  }
+  static int place_in_pixel(const Component &component) { return component.offsets[0] / round_up(component.depth, 8); }
+
+  void append_transposition(Source &source) const {
+    const std::string scalar = source.is_fixed_point() ? "short" : "float";
+    const int piece_lanes = kPieceBytes / source.lane_bytes;
+    source.define("TILE_ROWS", tile_rows_);
+    source.define("Column", vector_type(scalar, tile_rows_));
+    source.define("Piece", vector_type(scalar, piece_lanes));
+    source.define("LOW_HALVES", zipped_lanes(tile_rows_, piece_lanes, 0));
+    source.define("HIGH_HALVES", zipped_lanes(tile_rows_, piece_lanes, 1));
+    source.append(kernels::primitives_transpose);
+  }
+
+  void append_opacity(Source &source) const {
+    const bool has_two_passes = recipe_.weighs_by_alpha && has_fixed_point_program(source.schedule, recipe_);
+    source.define("MARKS_TRANSLUCENT_ROWS", marks_rows_);
+    source.define("TAKES_MARKED_ROWS", has_two_passes && !marks_rows_);
+    if (has_two_passes) {
+      source.use(kMarks);
+      source.use(kMark);
+    }
+    if (marks_rows_) {
+      const Component &alpha = recipe_.in->components[kAlpha];
+      source.define("ALPHA_PLANE", alpha.plane);
+      source.define("ALPHA_STEP", samples_in_pixel(alpha));
+      source.define("ALPHA_PLACE", place_in_pixel(alpha));
+      source.define("Bytes", source.access_type(1, source.lanes));
+    }
+    source.append(kernels::separable_opacity);
+  }
+
+  void compose_opacity_test(Source &source) const {
+    std::vector<std::string> tests;
+    for (int filter = 0; filter < kGridFilters; filter++)
+      if (composed_.filters[filter])
+        tests.push_back(call("is_opaque", "arguments", filter, cat("y / ", output_subsampling(recipe_, filter).y),
+                             rows_in_strip(filter), pair_literal(input_subsampling(recipe_, filter))));
+    Body body(source);
+    body.run("return " + join(tests, " && "));
+    body.finish("bool strip_is_opaque(const Arguments *arguments, const int y)");
+  }
+
+  const Recipe &recipe_;
+  Composed &composed_;
+  bool whole_planes_, marks_rows_;
+  int tile_rows_;
+  std::map<std::pair<int, int>, std::vector<std::string>> variables_;  // By filter and component
+};
+
+}  // namespace
+
+std::unique_ptr<Columns> transposed_columns(Source &source, const Recipe &recipe, Variant variant, Composed &composed) {
+  return std::make_unique<TransposedColumns>(source, recipe, variant, composed);
+}
+
+}  // namespace clcore::separable

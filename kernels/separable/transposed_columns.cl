@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The second step of a separable filter on a CPU, which gathers slowly. See lines.cl.
+//
+// TILE_ROWS lines are transposed into Columns, each a register with one sample from every line. A tap is then a plain
+// load, whatever the ratio and however the components are interleaved. The sums are transposed back into filtered
+// lines, which block() reads. A strip is narrow enough for all this to stay in the cache.
+//
+// A work-group's memory holds TILE_ROWS lines for each of INPUT_TILES, then the columns, and then the filtered lines.
+
+typedef struct __attribute__((packed, aligned(sizeof(Number)))) {
+  Numbers value;
+} UnalignedNumbers;
+
+INLINE LINES Column *columns_of(const Arguments args) { return (LINES Column *)line_at(args, INPUT_TILES * TILE_ROWS); }
+
+INLINE LINES Number *filtered_line(const Arguments args, const int line) {
+  return line_at(args, (INPUT_TILES + 1) * TILE_ROWS) + line * args.index.filtered_line_size;
+}
+
+// What block() reads. The component's lines start at `first_line`, and it has this subsampling.
+INLINE Numbers read_filtered(const Arguments args, const int first_line, const int x, const int y, const int row,
+                             const int2 subsampling) {
+  const uint line = first_line + (uint)(y - args.rows.first) % STRIP_ROWS / subsampling.y + row,
+             at = (uint)(x - args.strip * args.index.strip_width) / subsampling.x;
+  return ((LINES const UnalignedNumbers *)(filtered_line(args, line) + at))->value;
+}
+
+OUT_OF_LINE void transpose_lines(LINES Column *columns, LINES const Number *lines, const size_t line_size,
+                                 const int samples) {
+  NOT_UNROLLED for (int x = 0; x < samples; x += PIECE_LANES) {
+    Column square[PIECE_LANES];
+    UNROLLED for (int i = 0; i < PIECE_LANES; i++) {
+      ColumnInPieces rows;
+      UNROLLED for (int p = 0; p < PIECES; p++) rows.pieces[p] =
+          *(LINES const Piece *)(lines + (p * PIECE_LANES + i) * line_size + x);
+      square[i] = rows.whole;
+    }
+    transpose_pieces(square);
+    UNROLLED for (int i = 0; i < PIECE_LANES; i++) columns[x + i] = square[i];
+  }
+}
+
+// Fills `count` samples of TILE_ROWS filtered lines, from output sample `first` on. One component's samples lie `step`
+// columns apart.
+OUT_OF_LINE void blend_columns(LINES Number *filtered, const size_t line_size, LINES const Column *columns,
+                               const size_t step, global const int *table, const GridFilter *its_filter,
+                               const int first, const int count) {
+  const GridFilter filter = *its_filter;
+  NOT_UNROLLED for (int x = 0; x < count; x += COLUMNS_AT_ONCE) {
+    const uint block = entry_number(filter.blocks, (uint)(first + x) / COLUMNS_AT_ONCE);
+    global const int *const entry = table + filter.blocks_start + vector_index(filter, 1, block, 0) * COLUMNS_AT_ONCE;
+    LINES const Column *first_taps[COLUMNS_AT_ONCE];
+    Column sums[COLUMNS_AT_ONCE];
+    UNROLLED for (int i = 0; i < COLUMNS_AT_ONCE; i++) {
+      first_taps[i] = columns + (uint)entry[kFirstTapsVector * COLUMNS_AT_ONCE + i] * step;
+      sums[i] = (Column)COLUMN_SUM_START;
+    }
+    global const int *weights = entry + kWeightsVector * COLUMNS_AT_ONCE;
+    const size_t end = entry[kTapCountVector * COLUMNS_AT_ONCE] * step;
+    size_t tap = 0;
+    NOT_UNROLLED do {
+      UNROLLED for (int i = 0; i < COLUMNS_AT_ONCE; i++) {
+        const Column weight = EVERY_LANE(Column, weights[i]);
+        sums[i] = ADD_PRODUCT(sums[i], UNLESS_PADDING(first_taps[i][tap], weight), weight);
+      }
+      weights += COLUMNS_AT_ONCE;
+    }
+    while ((tap += step) != end)
+      ;
+
+    UNROLLED for (int i = 0; i < COLUMNS_AT_ONCE; i += PIECE_LANES) transpose_pieces(sums + i);
+    UNROLLED for (int i = 0; i < COLUMNS_AT_ONCE; i++) {
+      const ColumnInPieces rows = {sums[i]};
+      const int row = i % PIECE_LANES;
+      UNROLLED for (int p = 0; p < PIECES; p++) *
+          (LINES Piece *)(filtered + (p * PIECE_LANES + row) * line_size + x + i - row) = rows.pieces[p];
+    }
+  }
+}
+
+#if READS_WHOLE_PLANES
+#define ONE_COPY_IF_IT_SERVES_ALL OUT_OF_LINE
+#else
+#define ONE_COPY_IF_IT_SERVES_ALL INLINE
+#endif
+
+// Takes one of the input's grids to the filtered lines of the strip at `y`, in an output grid that has this
+// `subsampling`. For each component, `first_lines` is negative if it is not wanted, and with READS_WHOLE_PLANES
+// `places` is its place in a pixel.
+ONE_COPY_IF_IT_SERVES_ALL void filter_grid(const Arguments *arguments, const int filter_number, const int y,
+                                           const InputGrid its_grid, const int2 subsampling, const int4 first_lines,
+                                           const int4 places) {
+  Arguments args = *arguments;
+  const GridFilter filter = arguments->index.filters[filter_number];
+  // With a constant for the plane's number, the arguments stay in registers.
+  InputGrid grid = its_grid;
+  if (READS_WHOLE_PLANES) args.in.plane[grid.plane = 0] = arguments->in.plane[its_grid.plane];
+
+  const StripEntry strip = strip_entry(args, filter, grid);
+  const int left = args.strip * args.index.strip_width, width = MIN(args.index.strip_width, args.out.width - left);
+  const int first_line_of[4] = {first_lines.s0, first_lines.s1, first_lines.s2, first_lines.s3},
+            place_of[4] = {places.s0, places.s1, places.s2, places.s3};
+  const int4 tiles = READS_WHOLE_PLANES ? (int4)(0, -1, -1, -1) : (int4)(0, 1, 2, 3) | first_lines < 0;
+  const int rows = (MIN(STRIP_ROWS, args.rows.end - y) + subsampling.y - 1) / subsampling.y;
+  NOT_UNROLLED for (int top = 0; top < rows; top += TILE_ROWS) {
+    NOT_UNROLLED for (uint row = 0; row < TILE_ROWS; row++)
+        blend_rows(args, filter, y / subsampling.y + top + row, grid, tiles * TILE_ROWS + (int)row, false);
+    int transposed = -1;
+    NOT_UNROLLED for (int c = 0; c < 4; c++) {
+      if (first_line_of[c] < 0) continue;
+      const int tile = READS_WHOLE_PLANES ? 0 : c;
+      if (tile != transposed)
+        transpose_lines(columns_of(args), line_at(args, (transposed = tile) * TILE_ROWS), LINE_SIZE,
+                        strip.end_of_reads - strip.first);
+      blend_columns(filtered_line(args, first_line_of[c] + top), args.index.filtered_line_size,
+                    columns_of(args) + place_of[c], grid.samples_in_pixel, args.weights,
+                    &arguments->index.filters[filter_number], left / subsampling.x,
+                    (width + subsampling.x - 1) / subsampling.x);
+    }
+  }
+}
+
+INLINE void write_rows(const Arguments args, const int y) {
+  const Box picture = args.picture;
+  const int left = args.strip * args.index.strip_width, right = MIN(left + args.index.strip_width, args.out.width);
+  if (y >= picture.bottom || y + ROWS <= picture.top) {
+    // With a box that is known to be empty, the compiler drops the filter from this copy of the block.
+    Arguments blank = args;
+    blank.picture.right = 0;
+    for (int x = left; x < right; x += STEP) block(blank, x, y, false);
+    return;
+  }
+  const int unchecked_end = y >= picture.top && y + ROWS <= picture.bottom ? MIN(picture.right, right) - STEP + 1 : 0;
+  for (int x = left; x < right; x += STEP) {
+    if (x >= picture.left)
+      for (; x < unchecked_end; x += STEP) block(args, x, y, true);
+    if (x < right) block(args, x, y, false);
+  }
+}
+
+OUT_OF_LINE void filter_strip(const Arguments *arguments, const int y, const bool unchecked) {
+  if (is_left_to_other_pass(arguments, y)) return;
+  Arguments args = *arguments;
+  args.out = prefetching(args.out, STRIP_ROWS);
+  const int end = MIN(y + STRIP_ROWS, args.rows.end);
+  if (y < args.picture.bottom && end > args.picture.top) fill_lines(arguments, y, false);
+  for (int row = y; row < end; row += ROWS) write_rows(args, row);
+}
