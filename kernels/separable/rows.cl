@@ -56,13 +56,12 @@ INLINE Pixel add_tap(const Pixel sum, const Pixel p, const Numbers weight) {
 
 INLINE Pixel flat_pixel(const Numbers value) { return pixel(value, value, value, value); }
 
-// Blends this work-item's part of the strip from sample `x` on, `vectors` at a time, as long as they all start inside
-// the strip. Returns the sample at which it stopped.
+// Blends this work-item's part of the strip from sample `x` on, `vectors` at a time. Returns where it stopped.
 INLINE int blend_vectors(const Arguments args, global const RowEntry *entry, const StripEntry strip,
                          const InputGrid grid, const int4 lines, int x, const int vectors, const bool unchecked) {
   const RowEntry rows = *entry;
   global const int *const weights = (global const int *)(entry + 1);
-  NOT_UNROLLED for (; x + (vectors - 1) * STEP < strip.end; x += GROUP_SIZE * vectors * STEP) {
+  NOT_UNROLLED for (; x < strip.end; x += GROUP_SIZE * vectors * STEP) {
     Pixel sums[VECTORS_AT_ONCE];
     UNROLLED for (int v = 0; v < VECTORS_AT_ONCE; v++) sums[v] = flat_pixel((Numbers)ROW_SUM_START);
     NOT_UNROLLED for (int tap = 0; tap == 0 || tap < rows.taps; tap += UNROLLED_TAPS) {
@@ -106,11 +105,10 @@ INLINE void blend_rows(Arguments args, const GridFilter filter, const int row, c
   args.in = prefetching(args.in, filter.rows_to_next_strip);
   int x = strip.first + PLACE_IN_GROUP * STEP;
   if (IS_INTERIOR(first * grid.row_pixels >= args.rows.first_interior &&
-                  (first + entry->taps) * grid.row_pixels <= args.rows.end_interior)) {
+                  (first + entry->taps) * grid.row_pixels <= args.rows.end_interior))
     x = blend_vectors(args, entry, strip, grid, lines, x, VECTORS_AT_ONCE, true);
-    if (VECTORS_AT_ONCE > 1) x = blend_vectors(args, entry, strip, grid, lines, x, 1, true);
-  }
-  x = blend_vectors(args, entry, strip, grid, lines, x, 1, unchecked);
+  else
+    x = blend_vectors(args, entry, strip, grid, lines, x, 1, unchecked);
 
   // The second step's padding taps read these with the weight 0, which would not cancel a NaN left in the memory.
   NOT_UNROLLED for (; FLOATING_POINT && x < strip.end_of_reads; x += GROUP_SIZE * STEP)

@@ -49,23 +49,25 @@ OUT_OF_LINE void blend_columns(LINES Number *filtered, const size_t line_size, L
   NOT_UNROLLED for (int x = 0; x < count; x += COLUMNS_AT_ONCE) {
     const uint block = entry_number(filter.blocks, (uint)(first + x) / COLUMNS_AT_ONCE);
     global const int *const entry = table + filter.blocks_start + vector_index(filter, 1, block, 0) * COLUMNS_AT_ONCE;
-    LINES const Column *first_taps[COLUMNS_AT_ONCE];
+    size_t offsets[COLUMNS_AT_ONCE];
     Column sums[COLUMNS_AT_ONCE];
     UNROLLED for (int i = 0; i < COLUMNS_AT_ONCE; i++) {
-      first_taps[i] = columns + (uint)entry[kFirstTapsVector * COLUMNS_AT_ONCE + i] * step;
+      offsets[i] = (uint)entry[kFirstTapsVector * COLUMNS_AT_ONCE + i];
       sums[i] = (Column)COLUMN_SUM_START;
     }
     global const int *weights = entry + kWeightsVector * COLUMNS_AT_ONCE;
-    const size_t end = entry[kTapCountVector * COLUMNS_AT_ONCE] * step;
-    size_t tap = 0;
+    LINES const Column *tap = columns;
+    int taps = entry[kTapCountVector * COLUMNS_AT_ONCE];
     NOT_UNROLLED do {
       UNROLLED for (int i = 0; i < COLUMNS_AT_ONCE; i++) {
-        const Column weight = EVERY_LANE(Column, weights[i]);
-        sums[i] = ADD_PRODUCT(sums[i], UNLESS_PADDING(first_taps[i][tap], weight), weight);
+        const Column samples = *(LINES const Column *)((LINES const char *)tap + offsets[i]),
+                     weight = EVERY_LANE(Column, weights[i]);
+        sums[i] = ADD_PRODUCT(sums[i], UNLESS_PADDING(samples, weight), weight);
       }
       weights += COLUMNS_AT_ONCE;
+      tap += step;
     }
-    while ((tap += step) != end)
+    while (--taps > 0)
       ;
 
     UNROLLED for (int i = 0; i < COLUMNS_AT_ONCE; i += PIECE_LANES) transpose_pieces(sums + i);
@@ -104,7 +106,7 @@ ONE_COPY_IF_IT_SERVES_ALL void filter_grid(const Arguments *arguments, const int
   const int rows = (MIN(STRIP_ROWS, args.rows.end - y) + subsampling.y - 1) / subsampling.y;
   NOT_UNROLLED for (int top = 0; top < rows; top += TILE_ROWS) {
     NOT_UNROLLED for (uint row = 0; row < TILE_ROWS; row++)
-        blend_rows(args, filter, y / subsampling.y + top + row, grid, tiles * TILE_ROWS + (int)row, false);
+        blend_rows(args, filter, y / subsampling.y + top + row, grid, tiles * TILE_ROWS + (int)row | tiles < 0, false);
     int transposed = -1;
     NOT_UNROLLED for (int c = 0; c < 4; c++) {
       if (first_line_of[c] < 0) continue;

@@ -26,7 +26,7 @@ typedef struct __attribute__((aligned(16))) {
 
 // The entry of one block of output columns is these vectors, each of one word for each column.
 enum {
-  kFirstTapsVector,  // Where each column's first tap lies in the line
+  kFirstTapsVector,  // Where each column's first tap lies: in samples of the line, or in bytes once it is transposed
   kTapCountVector,   // Lane 0 has the most taps that any column has.
   kWeightsVector     // The weights of the first taps. Those of the others follow.
 };

@@ -47,6 +47,7 @@ bool has_fixed_point_program(const Schedule &schedule, const Recipe &recipe);
 struct LineLayout {
   int sample_bytes;
   int samples_in_pixel = 1;  // The most that one line has
+  int samples_at_once = 1;   // A line is filled up to a multiple of this
   int line_count = 0, filtered_line_count = 0;
   int fixed_line_size = 0;  // In samples, if that is compiled in
 };

@@ -38,7 +38,8 @@ FilterIndex Pass::sizes_for(int strip_width) {
   const int vector = static_cast<int>(std::bit_ceil<unsigned>(composed.program.block.lanes));
   const auto padded = [&](int count) { return (ceil_div(count, vector) | 1) * vector; };
   FilterIndex sizes{.strip_width = strip_width};
-  sizes.line_size = schedule_of(*context_).simd ? padded(samples) : index_with_gaps(samples);
+  sizes.line_size =
+      schedule_of(*context_).simd ? padded(round_up(samples, lines.samples_at_once)) : index_with_gaps(samples);
   sizes.filtered_line_size = padded(strip_width + 1);
   sizes.samples_in_group = std::max(sizes.line_size, lines.fixed_line_size) * lines.line_count +
                            sizes.filtered_line_size * lines.filtered_line_count;

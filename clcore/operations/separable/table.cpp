@@ -143,7 +143,8 @@ void FilterTable::add_columns(GridFilter &filter, int number, std::span<const Ta
     words_[start_of(kTapCountVector)] = longest(own);
     for (size_t lane = 0; lane < own.size(); lane++) {
       words_[start_of(kFirstTapsVector) + lane] =
-          std::max(own[lane].first - strip_starts[place * in_block / in_strip], 0);
+          std::max(own[lane].first - strip_starts[place * in_block / in_strip], 0) *
+          shape_.column_sizes[is_from_chroma(number)];
       write_weights(own[lane], start_of(kWeightsVector) + lane, start_of(1) - start_of(0), 1);
     }
   }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -23,6 +24,8 @@ class FilterTable {
     int unrolled_taps = 1;  // In each pass through a loop
     int read_step = 1;      // A strip reads the input's columns from a multiple of this to another
     int strip_rows;
+    std::array<int, 2> column_sizes{
+        1, 1};  // The units of a first tap's place, on the full-size grid and on the chroma grid
     bool fixed_point = false;
   };
 

@@ -38,7 +38,9 @@ class TransposedColumns final : public Columns {
     composed.lines.line_count = (input_tiles + 1) * tile_rows_;
     source.define("INPUT_TILES", input_tiles);
     source.define("COLUMNS_AT_ONCE", kColumnsAtOnce);
-    source.define("VECTORS_AT_ONCE", ceil_div(source.schedule.vectors_at_once, input_tiles));
+    const int vectors_at_once = ceil_div(source.schedule.vectors_at_once, input_tiles);
+    composed.lines.samples_at_once = vectors_at_once * source.lanes;
+    source.define("VECTORS_AT_ONCE", vectors_at_once);
     source.define("LINES_HAVE_GAPS", false);
     append_transposition(source);
     append_opacity(source);
@@ -64,9 +66,12 @@ class TransposedColumns final : public Columns {
       block.source.define(macro_name(filter, c), grid.first_lines[c]);
       composed_.lines.filtered_line_count += rows_in_strip(filter);
       composed_.filters.set(filter);
-      if (!whole_planes_) continue;
-      grid.samples_in_pixel = samples_in_pixel(component);
-      grid.places[c] = place_in_pixel(component);
+      if (whole_planes_) {
+        grid.samples_in_pixel = samples_in_pixel(component);
+        grid.places[c] = place_in_pixel(component);
+      }
+      composed_.shape.column_sizes[is_from_chroma(filter)] =
+          grid.samples_in_pixel * block.source.schedule.register_bytes;
       composed_.lines.samples_in_pixel = std::max(composed_.lines.samples_in_pixel, grid.samples_in_pixel);
     }
 
