@@ -32,9 +32,9 @@ class FloatArithmetic final : public Arithmetic {
   }
   Sample with_fraction(Body &, const Sample &sample) const override { return sample; }
   [[nodiscard]] std::string weight_literal(double weight) const override { return float_literal(weight); }
-  std::string rounded(Body &, const Sample &sample, uint32_t most, bool may_be_low, bool may_be_high,
-                      Ties ties) const override {
-    return call("rounded", sample.numbers, most, may_be_low, may_be_high, ties == Ties::kInexact);
+  std::string nearest(Body &, const Sample &sample, Ties ties) const override {
+    return call("nearest_ints", sample.low < -0x1p21 ? call("at_least", sample.numbers, "0.0f") : sample.numbers,
+                ties == Ties::kInexact);
   }
 };
 

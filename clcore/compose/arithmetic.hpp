@@ -37,9 +37,9 @@ class Arithmetic {
   virtual Sample with_fraction(Body &body, const Sample &sample) const = 0;
   // A weight from 0 to 0.5, as blend() takes it.
   [[nodiscard]] virtual std::string weight_literal(double weight) const = 0;
-  // An expression for the nearest code from 0 to `most`. The flags say which clamps are needed.
-  virtual std::string rounded(Body &body, const Sample &sample, uint32_t most, bool may_be_low, bool may_be_high,
-                              Ties ties) const = 0;
+  // An expression for the nearest `Ints`. Those far outside the range of any codes need only be on the right side of
+  // it.
+  virtual std::string nearest(Body &body, const Sample &sample, Ties ties) const = 0;
 };
 
 // A gain as a float, rounded so that white times it does not fall short of its exact value.

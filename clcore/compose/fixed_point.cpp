@@ -108,7 +108,7 @@ class FixedSum final : public AffineSum {
   }
 
   void finish(Sample &output) override {
-    // The compiler cancels this half against the one that rounded() adds.
+    // The compiler cancels this half against the one that nearest() adds.
     output.numbers = body_.let("Numbers", cat(sum_, " - ", literal(std::ldexp(0.5, bits_))));
     output.fraction_bits = bits_;
     output.is_exact = is_exact_;
@@ -130,13 +130,11 @@ class FixedArithmetic final : public Arithmetic {
   [[nodiscard]] std::string weight_literal(double weight) const override {
     return cat("(short)", std::lround(std::ldexp(-weight, kProductShift)));
   }
-  std::string rounded(Body &body, const Sample &sample, uint32_t most, bool may_be_low, bool may_be_high,
-                      Ties) const override {
+  std::string nearest(Body &body, const Sample &sample, Ties) const override {
     const Sample value = raised_to_15_bits(body, sample);
     const std::string nudged =
         value.is_exact ? call("ties_to_even", value.numbers, value.fraction_bits) : value.numbers;
-    return call("rounded", cat(nudged, " + ", literal(std::ldexp(0.5, value.fraction_bits))), value.fraction_bits, most,
-                may_be_low, may_be_high);
+    return cat("(", nudged, " + ", literal(std::ldexp(0.5, value.fraction_bits)), ") >> ", value.fraction_bits);
   }
 };
 

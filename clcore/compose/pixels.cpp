@@ -97,7 +97,7 @@ Sample decode(Body &body, const Format &format, int component, const std::string
   return {body.let("Numbers", cat("from_codes(", native, ")")), 0, static_cast<double>(low_bits(depth)), native};
 }
 
-std::string encode(Body &body, const Format &format, int component, Sample sample, Ties ties) {
+Encoded encode(Body &body, const Format &format, int component, Sample sample, Ties ties) {
   const int depth = format.components[component].depth;
   // What would round to a full turn of hue is 0.
   if (component == 0 && format.has_hue() && sample.codes.empty()) {
@@ -110,10 +110,18 @@ std::string encode(Body &body, const Format &format, int component, Sample sampl
   std::string codes = sample.codes;
   // Within half a code of the range, rounding does the clamp's work.
   const bool may_be_low = sample.low<-0.4, may_be_high = sample.high> most + 0.4;
-  if (sample.is_constant())
+  const Arithmetic &arithmetic = Arithmetic::of(body.source);
+  if (sample.is_constant()) {
     codes = body.let("Codes", cat("(Codes)", std::clamp<int64_t>(std::llround(sample.low), 0, most)));
-  else if (codes.empty() || sample.high > most)
-    codes = body.let("Codes", Arithmetic::of(body.source).rounded(body, sample, most, may_be_low, may_be_high, ties));
+  } else if (codes.empty() || sample.high > most) {
+    if (body.source.schedule.clang_vectors && (depth == 8 || body.source.is_fixed_point())) {
+      const std::string nearest = body.let("Ints", arithmetic.nearest(body, sample, ties));
+      Encoded encoded = body.let("Codes", call("limited", nearest, most, may_be_low, may_be_high));
+      if (depth == 8) encoded.unlimited = nearest;
+      return encoded;
+    }
+    codes = body.let("Codes", call("rounded", sample.numbers, most, may_be_low, may_be_high, ties == Ties::kInexact));
+  }
   return format.coding == Coding::kBigEndian ? body.let("Codes", cat("swap_bytes(", codes, ")")) : codes;
 }
 

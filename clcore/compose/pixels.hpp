@@ -11,8 +11,8 @@ Pixel empty_pixel();
 
 // From a variable of `Codes` to their values, still on the scale of the codes.
 Sample decode(Body &body, const Format &format, int component, const std::string &codes);
-// Back to a variable of `Codes`: rounded and saturated, or for a float format just its bits.
-std::string encode(Body &body, const Format &format, int component, Sample sample, Ties ties = Ties::kInexact);
+// Back to codes: rounded and saturated, or for a float format just its bits.
+Encoded encode(Body &body, const Format &format, int component, Sample sample, Ties ties = Ties::kInexact);
 
 // near + (far - near) × weight, where `weight` comes from Arithmetic::weight_literal() or the kernels' as_weight().
 Sample blend(Body &body, const Sample &near, const Sample &far, const std::string &weight);

@@ -29,6 +29,13 @@ PlaneAccess::Pieces PlaneAccess::pieces(int bits_between_samples) const {
   return {unit_bytes, aligned_bytes_ / unit_bytes};
 }
 
+bool PlaneAccess::shuffles_in_pieces(int bits_between_samples) const {
+  const Source &source = body_.source;
+  // Groups of more than two pixels space their samples unevenly.
+  return source.schedule.shuffles_in_pieces && plane.group_pixels <= 2 && bits_between_samples > 16 &&
+         bits_between_samples != source.lane_bytes * 8;
+}
+
 std::string PlaneAccess::address(int row, int byte) const {
   std::string y = cat(origin_.y_in_pixels && plane.row_pixels > 1 ? "(y >> 1)" : "y", " + ", row);
   if (edges_ == Edges::kMirror) y = call("mirrored_row", name_, y, "unchecked");

@@ -26,6 +26,8 @@ class PlaneAccess {
   PlaneAccess(Body &body, FrameParameter frame, int plane, Origin origin, Edges edges = Edges::kRepeat);
 
   [[nodiscard]] Pieces pieces(int bits_between_samples) const;
+  // Whether Interleaving serves samples that are so far apart. Otherwise the compiler is left to find the shuffles.
+  [[nodiscard]] bool shuffles_in_pieces(int bits_between_samples) const;
   // The first four arguments of a load_T or a store_T, for a row and a byte that count from the block's origin.
   [[nodiscard]] std::string address(int row, int byte) const;
   void prefetch(int row) const;

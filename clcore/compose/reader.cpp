@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "clcore/compose/interleaving.hpp"
 #include "clcore/compose/vectors.hpp"
 
 namespace clcore {
@@ -16,11 +17,31 @@ std::string Reader::codes(int c, int row, int first, int count, int every) {
     source.reach = std::max({source.reach, -row * plane.row_pixels, (row + 1) * plane.row_pixels - source.rows});
 
   const int group_bits = plane.group_bytes * 8;
-  const int in_group = static_cast<int>(component.offsets.size()), spacing = group_bits / in_group;
+  const int in_group = static_cast<int>(component.offsets.size()), spacing = group_bits * every / in_group;
   const auto bit_of = [&](int sample) {
     const int group = floor_div(sample, in_group);
     return group * group_bits + component.offsets[sample - group * in_group];
   };
+  access.prefetch(row);
+  const auto masked = [&](const std::string &words, const std::vector<uint32_t> &shifts, int word_bits) {
+    return body_.let("Codes", cat("(", words, applying(">>", "Codes", shifts, 0), ")",
+                                  applying("&", "Codes", {low_bits(component.depth)}, low_bits(word_bits))));
+  };
+
+  if (access.shuffles_in_pieces(spacing)) {
+    // All the samples of a group share the loads, and those in one word the shuffles too.
+    const int start = floor_div(bit_of(first), spacing) * spacing, lane_bits = source.lane_bytes * 8;
+    const bool is_in_words = spacing % lane_bits == 0;
+    const int bit = bit_of(first) - start, shift = bit % (is_in_words ? lane_bits : 8);
+    const std::string type = source.access_type(source.lane_bytes, kPieceBytes / source.lane_bytes);
+    const auto load = [&](int byte) {
+      return body_.load(type, call("load_" + type, access.address(row, start / 8 + byte), false));
+    };
+    const int size = is_in_words ? source.lane_bytes : ceil_div(shift + component.depth, 8);
+    return masked(Interleaving(body_, spacing / 8, count).take_apart(load, (bit - shift) / 8, size),
+                  {static_cast<uint32_t>(shift)}, lane_bits);
+  }
+
   const auto [unit_bytes, most_units] = access.pieces(spacing);
   const int unit_bits = unit_bytes * 8;
 
@@ -33,7 +54,6 @@ std::string Reader::codes(int c, int row, int first, int count, int every) {
   }
   const std::string type = source.access_type(unit_bytes, size);
 
-  access.prefetch(row);
   std::vector<std::string> pieces;
   std::vector<int> picks;
   std::vector<uint32_t> shifts;
@@ -52,8 +72,7 @@ std::string Reader::codes(int c, int row, int first, int count, int every) {
   const std::string units = gathered(source, units_type, pieces, size, picks);
   const std::string words = body_.let(
       "Codes", converted(units, units_type, vector_type(unsigned_type(source.lane_bytes), source.lanes), source.lanes));
-  return body_.let("Codes", cat("(", words, applying(">>", "Codes", shifts, 0), ")",
-                                applying("&", "Codes", {low_bits(component.depth)}, low_bits(unit_bits))));
+  return masked(words, shifts, unit_bits);
 }
 
 }  // namespace clcore

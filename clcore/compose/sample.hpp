@@ -28,6 +28,16 @@ struct Sample {
   bool is_exact = true;  // No product has lost bits
 };
 
+// A variable of `Codes` that is ready to be stored.
+struct Encoded {
+  Encoded(std::string codes) : codes(std::move(codes)) {}  // NOLINT(google-explicit-constructor)
+
+  std::string codes;
+  // For bytes on a CPU, also a variable of `Ints` that is rounded but not yet limited. Packing it does that for
+  // nothing.
+  std::string unlimited;
+};
+
 using Pixel = std::array<Sample, kComponents>;
 
 // The names of a Pixel's fields in kernels/primitives/common.cl.

@@ -18,13 +18,14 @@ void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
   schedule.joining = {8, 8};
   schedule.vectors_at_once = 4;
   schedule.local_line_bytes = static_cast<int>(std::min<size_t>(hardware.local_memory_bytes, 1 << 20));
-  schedule.best_tile_bytes = getenv("TB") ? atoi(getenv("TB")) : 16 << 10;
+  schedule.best_tile_bytes = getenv("TB") ? atoi(getenv("TB")) : 64 << 10;
   schedule.slice_lanes = kLanes;
   schedule.most_radius_in_registers = INT_MAX;  // What spills stays in the cache.
   // A network keeps dozens of vectors alive, so each must be a single register.
   const int bytes = hardware.has_clang_vectors ? hardware.vector_bytes : kLanes;
   schedule.median = {{{{bytes, 4}}, {{bytes, 4}}, {{bytes, 2}}}};
-  if (hardware.has_clang_vectors && hardware.vector_registers >= 32) schedule.fixed_point_vectors = 2;
+  schedule.convert_in_pairs = {std::max(hardware.vector_bytes / 4, hardware.has_clang_vectors ? 4 : 8), 1, 2};
+  schedule.shuffles_in_pieces = hardware.has_clang_vectors && (hardware.vector_bytes <= 32 || getenv("SP"));
 }
 
 void schedule_for_gpu(const Hardware &hardware, Schedule &schedule) {
@@ -32,7 +33,7 @@ void schedule_for_gpu(const Hardware &hardware, Schedule &schedule) {
   schedule.alignment = 16;
   schedule.group_width = std::min(hardware.sub_group_size, kGroupSize);
   schedule.group_height = kGroupSize / schedule.group_width;
-  schedule.convert = {4, 2};
+  schedule.convert = schedule.convert_in_pairs = {4, 2};
   schedule.convert_to_deep_pixels = {2, 2};
   schedule.convert_large_pixels = {2, 1};
   schedule.filter_of_one_component = {8, 8};

@@ -12,6 +12,7 @@ namespace clcore {
 struct BlockShape {
   int lanes;  // Adjacent pixels in one vector
   int rows;
+  int pixels_in_lane = 1;  // 2 if the even and the odd pixels have vectors of their own
 };
 
 // A median by a sorting network, for one radius.
@@ -27,14 +28,15 @@ struct Schedule {
   // False on a GPU: each lane is an instruction, and a work-item takes one block, in aligned words.
   bool simd;
   bool clang_vectors, native_math;  // As in Hardware
+  bool shuffles_in_pieces = false;  // See interleaving.hpp
   int register_bytes;               // With `simd`
   int alignment;                    // In bytes: the largest that a load or a store can need
   int group_width, group_height;    // Of a work-group
 
   BlockShape convert;
+  BlockShape convert_in_pairs;        // Where the even and the odd pixels are worked out apart
   BlockShape convert_to_deep_pixels;  // Of 6 bytes or more
   BlockShape convert_large_pixels;    // Of 12 bytes or more, on either side
-  int fixed_point_vectors = 1;        // Side by side in a conversion, so that half-width chroma fills a register too
   bool curves_by_table = false;       // On a CPU, computing a transfer curve is faster than a table look-up
 
   BlockShape filter;                   // For any filter that reads a Window

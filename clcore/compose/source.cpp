@@ -9,7 +9,7 @@
 namespace clcore {
 namespace {
 
-constexpr int kMostStandardLanes = 16, kMostLanes = 64;
+constexpr int kMostStandardLanes = 16, kMostLanes = 128;
 
 }  // namespace
 
@@ -39,8 +39,8 @@ Source::Source(const Schedule &schedule, BlockShape shape, Lanes kind, std::init
     rows = round_up(rows, frame.format->chroma.y);
     half_floats = half_floats || (frame.format->is_float() && frame.format->components[0].depth == 16);
   }
-  while (lanes < group) lanes *= 2;
-  step = lanes / group * group;
+  while (lanes * shape.pixels_in_lane < group) lanes *= 2;
+  step = lanes * shape.pixels_in_lane / group * group;
   use(kRows);
 
   define("LANES", lanes);
@@ -81,6 +81,7 @@ std::string Source::access_type(int unit_bytes, int units) {
 }
 
 Program Source::finish_blocks() && {
+  define("EDGE_PIXELS", round_up(reach_across, step));
   append(schedule.simd ? kernels::primitives_cpu_blocks : kernels::primitives_gpu_blocks);
   return std::move(*this).finish("run_blocks");
 }

@@ -94,8 +94,9 @@ class Source {
 
   const Schedule schedule;
   const int lane_bytes;
-  int lanes, step, rows;  // A block is `step` by `rows` pixels. Only v210 leaves some lanes unused.
+  int lanes, step, rows;  // A block is `step` by `rows` pixels.
   int reach = 0;          // As in Program. A Reader raises it.
+  int reach_across = 0;   // How many pixels it needs beside its own. where_in_row() raises it.
   Signature signature;
 
  private:

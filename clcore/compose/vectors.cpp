@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 namespace clcore {
 namespace {
@@ -12,9 +11,9 @@ constexpr std::string_view kLaneNames = "0123456789abcdef";
 
 }  // namespace
 
-std::vector<int> run_of(int first, int count) {
+std::vector<int> run_of(int first, int count, int step) {
   std::vector<int> numbers(count);
-  std::iota(numbers.begin(), numbers.end(), first);
+  for (int i = 0; i < count; i++) numbers[i] = first + i * step;
   return numbers;
 }
 
@@ -28,13 +27,6 @@ std::string picked(const std::string &vector, int lanes, const std::vector<int> 
   std::string expression = vector + ".s";
   for (const int lane : picks) expression += kLaneNames[lane];
   return expression;
-}
-
-std::string swizzle(Body &body, const std::string &type, const std::string &vector, const std::vector<int> &picks) {
-  std::vector<int> all = run_of(0, body.source.lanes);
-  std::ranges::copy(picks, all.begin());
-  const std::string expression = picked(vector, body.source.lanes, all);
-  return expression == vector ? vector : body.let(type, expression);
 }
 
 std::string gathered(const Source &source, const std::string &type, const std::vector<std::string> &pieces, int size,

@@ -11,14 +11,12 @@
 
 namespace clcore {
 
-// `count` numbers from `first` on.
-std::vector<int> run_of(int first, int count);
+// `count` numbers from `first` on, `step` apart.
+std::vector<int> run_of(int first, int count, int step = 1);
 int power_of_two_from(int count);
 
 // Lanes `picks` of a vector that has `lanes`.
 std::string picked(const std::string &vector, int lanes, const std::vector<int> &picks);
-// A variable like `vector`, with lane i taken from its lane picks[i].
-std::string swizzle(Body &body, const std::string &type, const std::string &vector, const std::vector<int> &picks);
 // A vector whose lane i is lane picks[i] of pieces[i]. Each piece has `size` lanes.
 std::string gathered(const Source &source, const std::string &type, const std::vector<std::string> &pieces, int size,
                      std::vector<int> picks);

@@ -38,7 +38,11 @@ std::string where_in_row(Body &body, const std::string &type, const std::vector<
   if (offsets[0] >= 0 || spacing > 1)
     tests.push_back(cat("before_end(", where, ", (uint)(args.out.width + ", spacing - 1, ") / ", spacing,
                         ", unchecked ? ", body.source.step / spacing, " : 0)"));
-  return body.let(type, cat(body.let("Ints", join(tests, " & ")), " ? ", inside, " : ", outside));
+  const auto [first, last] = std::ranges::minmax(offsets);
+  Source &source = body.source;
+  source.reach_across = std::max({source.reach_across, -first * spacing, (last + 1) * spacing - source.step});
+  const std::string exists = body.let("Ints", "IS_INTERIOR(unchecked) ? (Ints)-1 : " + join(tests, " & "));
+  return body.let(type, cat(exists, " ? ", inside, " : ", outside));
 }
 
 std::string where_in_frame(Body &body, int row, const std::string &inside, const std::string &outside) {

@@ -18,16 +18,20 @@ using Recipe = Convert::Recipe;
 constexpr std::array<Parameter<float>, kChromaWeights> kVerticalWeights{
     {{"up_from_earlier"}, {"up_from_later"}, {"resiting"}, {"down_from_earlier"}, {"down_from_later"}}};
 
+// Where either side has a chroma sample for each pair of pixels, the even and the odd pixels are worked out in vectors
+// of their own. A lane then stands for a pair in every vector, and no samples change lanes.
 class Composer {
  public:
-  Composer(Source &source, const Recipe &recipe)
+  Composer(Source &source, const Recipe &recipe, int phases)
       : body_(source),
         reader_(body_, kIn),
         recipe_(recipe),
         in_(*recipe.in),
         out_(*recipe.out),
         across_(recipe.across),
-        down_(recipe.down) {}
+        down_(recipe.down),
+        phases_(phases),
+        count_(source.step / phases) {}
 
   void compose() {
     // A division's error can move an exact half, so such results are rounded with a tolerance. After a transfer curve
@@ -35,34 +39,27 @@ class Composer {
     const bool curved = in_.has_own_curve() != out_.has_own_curve();
     const bool divides = recipe_.plan.has_calls() || recipe_.weighs_input || recipe_.weighs_output;
     const Ties ties = divides && !curved ? Ties::kInexact : Ties::kExact;
-    write_block(body_, [&](int c, int row) {
+    write_block(body_, phases_, [&](int c, int row, int phase) {
       const bool subsampled = out_.components[c].subsampling.x > 1;
-      return encode(body_, out_, c, subsampled ? output_chroma(c, row) : output({row})[c], ties);
+      return encode(body_, out_, c, subsampled ? output_chroma(c, row) : output({row, phase})[c], ties);
     });
     body_.finish();
   }
 
  private:
-  // The places that a vector's lanes stand for: the block's pixels in `row`, moved right by `shift`. On an axis whose
-  // flag is set, they are the output's chroma samples instead.
+  // The places that a vector's lanes stand for: the first pixel of each in `row`, moved right by `shift`. On an axis
+  // whose flag is set, they are the output's chroma samples instead.
   struct Sites {
     int row, shift = 0;
     bool chroma_columns = false, chroma_rows = false;
   };
-  // `count` samples from `first`, in one row of the input's chroma grid.
-  using ChromaRun = std::function<Sample(int row, int first, int count)>;
+  // The samples from `first` on, in one row of the input's chroma grid.
+  using ChromaRun = std::function<Sample(int row, int first)>;
   using PixelPart = std::function<Sample(const Pixel &)>;
 
   std::string weight_on(const ChromaAxis &axis, ChromaWeight weight) {
     return axis.has_fields ? call("as_weight", body_.source.use(kVerticalWeights[weight]))
                            : Arithmetic::of(body_.source).weight_literal(axis.weights()[weight]);
-  }
-
-  Sample rearranged(const Sample &sample, const std::vector<int> &picks) {
-    if (sample.is_constant()) return sample;
-    Sample moved = sample.holding(swizzle(body_, "Numbers", sample.numbers, picks));
-    if (!sample.codes.empty()) moved.codes = swizzle(body_, "Codes", sample.codes, picks);
-    return moved;
   }
 
   // Chroma is weighted about its neutral code, which keeps greys exact.
@@ -75,14 +72,14 @@ class Composer {
   }
 
   // The weights of a run of the input's chroma: the sum of the alphas of the 2 by 2 pixels that each stands for.
-  Sample input_weights(int row, int first, int count) {
+  Sample input_weights(int row, int first) {
     const auto column = [&](int side) {
       const auto alpha = [&](int line) {
-        return decode(body_, in_, kAlpha, reader_.codes(kAlpha, 2 * row + line, 2 * first + side, count, 2)).numbers;
+        return decode(body_, in_, kAlpha, reader_.codes(kAlpha, 2 * row + line, 2 * first + side, count_, 2)).numbers;
       };
       return body_.let("Numbers", cat(alpha(0), " + ", alpha(1)));
     };
-    std::vector<int> right_pixels = run_of(first, count);
+    std::vector<int> right_pixels = run_of(first, count_);
     for (int &pixel : right_pixels) pixel = std::max(2 * pixel + 1, 0);
     const std::string right = where_in_row(body_, "Numbers", right_pixels, 1, column(1), column(0));
     return {body_.let("Numbers", cat(column(0), " + ", right, " + LEAST_ALPHA"))};
@@ -90,39 +87,27 @@ class Composer {
 
   // `run`, interpolated down the rows and then along them.
   Sample interpolated(const Sites &sites, const ChromaRun &run) {
-    std::vector<int> near, far;
-    std::vector<std::string> weights;
-    for (int lane = 0; lane < body_.source.step / (sites.chroma_columns ? 2 : 1); lane++) {
-      const ChromaAxis::Tap tap = across_.tap(lane + sites.shift, sites.chroma_columns);
-      near.push_back(tap.near);
-      far.push_back(tap.far);
-      weights.push_back(weight_on(across_, tap.weight));
-    }
-    const int first = std::min(near.front(), std::ranges::min(far));
-    const int count = std::max(near.back(), std::ranges::max(far)) + 1 - first;
-    const ChromaAxis::Tap rows = down_.tap(sites.row, sites.chroma_rows);
-    const Sample near_row = run(rows.near, first, count);
-    Sample far_row = run(rows.far, first, count);
-    // Loads repeat each plane's own edge row, which for alpha is only half of a chroma row's.
-    if (recipe_.weighs_input) far_row.numbers = where_in_frame(body_, 2 * rows.far, far_row.numbers, near_row.numbers);
-    const Sample line = blend(body_, near_row, far_row, weight_on(down_, rows.weight));
-
-    const std::string weight =
-        where_in_row(body_, "Numbers", far, 2, body_.source.literal("Numbers", weights), "(Numbers)0");
-    for (std::vector<int> *picks : {&near, &far})
-      for (int &lane : *picks) lane -= first;
-    return blend(body_, rearranged(line, near), rearranged(line, far), weight);
+    const ChromaAxis::Tap rows = down_.tap(sites.row, sites.chroma_rows),
+                          columns = across_.tap(sites.shift, sites.chroma_columns);
+    const auto line = [&](int first) {
+      const Sample near = run(rows.near, first);
+      Sample far = run(rows.far, first);
+      // Loads repeat each plane's own edge row, which for alpha is only half of a chroma row's.
+      if (recipe_.weighs_input) far.numbers = where_in_frame(body_, 2 * rows.far, far.numbers, near.numbers);
+      return blend(body_, near, far, weight_on(down_, rows.weight));
+    };
+    if (columns.far == columns.near) return line(columns.near);
+    const std::string weight = where_in_row(body_, "Numbers", run_of(columns.far, count_), 2,
+                                            "(Numbers)" + weight_on(across_, columns.weight), "(Numbers)0");
+    return blend(body_, line(columns.near), line(columns.far), weight);
   }
 
   Sample input_chroma(int c, const Sites &sites) {
-    const auto chroma = [&](int row, int first, int count) {
-      return decode(body_, in_, c, reader_.codes(c, row, first, count));
-    };
+    const auto chroma = [&](int row, int first) { return decode(body_, in_, c, reader_.codes(c, row, first, count_)); };
     if (!recipe_.weighs_input) return interpolated(sites, chroma);
-    const auto weights = [&](int row, int first, int count) { return input_weights(row, first, count); };
-    const Sample sum = interpolated(sites, [&](int row, int first, int count) {
-      return weighted(in_, chroma(row, first, count), weights(row, first, count));
-    });
+    const auto weights = [&](int row, int first) { return input_weights(row, first); };
+    const Sample sum =
+        interpolated(sites, [&](int row, int first) { return weighted(in_, chroma(row, first), weights(row, first)); });
     return mean_of(in_, sum, interpolated(sites, weights));
   }
 
@@ -133,7 +118,7 @@ class Composer {
       if (in_.has(c))
         pixel[c] = in_.components[c].subsampling.x > 1
                        ? input_chroma(c, sites)
-                       : decode(body_, in_, c, reader_.codes(c, sites.row, sites.shift, body_.source.step));
+                       : decode(body_, in_, c, reader_.codes(c, sites.row, sites.shift, count_, phases_));
     }
     return apply_plan(body_, recipe_.plan, pixel);
   }
@@ -162,19 +147,12 @@ class Composer {
   }
 
   Sample subsampled(const PixelPart &part, int row) {
-    Sample line = averaged_rows(part, row, 0);
-    if (!across_.goes_down()) return line;
-    const auto every_other = [&](int first) {
-      std::vector<int> picks = run_of(0, body_.source.step / 2);
-      for (int &pick : picks) pick = 2 * pick + first;
-      return picks;
-    };
-    Sample first = rearranged(line, every_other(0));
+    Sample first = averaged_rows(part, row, 0);
+    if (!across_.goes_down()) return first;
     return average(across_, [&](int step) {
       if (step == 0) return first;
-      const Sample beside =
-          step > 0 ? rearranged(line, every_other(1)) : rearranged(averaged_rows(part, row, -1), every_other(0));
-      return first.holding(where_in_row(body_, "Numbers", every_other(step), 1, beside.numbers, first.numbers));
+      return first.holding(where_in_row(body_, "Numbers", run_of(step, count_, 2), 1,
+                                        averaged_rows(part, row, step).numbers, first.numbers));
     });
   }
 
@@ -192,26 +170,32 @@ class Composer {
   const Recipe &recipe_;
   const Format &in_, &out_;
   const ChromaAxis &across_, &down_;
+  const int phases_, count_;  // The pixels that a lane stands for, and the lanes in use
 };
 
-BlockShape shape_for(const Schedule &schedule, const Recipe &recipe) {
+int pixel_bytes(const Format &format) { return format.planes[0].group_bytes / format.group_pixels(); }
+
+BlockShape shape_for(const Schedule &schedule, const Recipe &recipe, int phases) {
   const Format &in = *recipe.in, &out = *recipe.out;
-  // Centred chroma needs a neighbour on both sides, and the narrower tiles have too few lanes to hold those.
-  if (out.is_subsampled() || (in.is_subsampled() && !recipe.across.in_cosited)) return schedule.convert;
-  const auto pixel_bytes = [](const Format &format) { return format.planes[0].group_bytes / format.group_pixels(); };
+  if (phases > 1 && (schedule.simd || out.is_subsampled() || !recipe.across.in_cosited))
+    return schedule.convert_in_pairs;
   if (std::max(pixel_bytes(in), pixel_bytes(out)) >= 12) return schedule.convert_large_pixels;
   return pixel_bytes(out) >= 6 ? schedule.convert_to_deep_pixels : schedule.convert;
 }
 
 Program compose(const Schedule &schedule, const Recipe &recipe) {
+  const Format &in = *recipe.in, &out = *recipe.out;
   const bool fits_16_bits =
-      !recipe.weighs_input && !recipe.weighs_output && fixed_point::can_convert(*recipe.in, recipe.plan, *recipe.out);
-  BlockShape shape = shape_for(schedule, recipe);
-  if (fits_16_bits) shape.lanes *= schedule.fixed_point_vectors;
-  Source source(schedule, shape, fits_16_bits ? Lanes::fixed_point_if_faster(schedule) : Lanes::floats(),
-                {{kIn, recipe.in}, {kOut, recipe.out}});
+      !recipe.weighs_input && !recipe.weighs_output && fixed_point::can_convert(in, recipe.plan, out);
+  const Lanes lanes = fits_16_bits ? Lanes::fixed_point_if_faster(schedule) : Lanes::floats();
+  // A pair of such pixels is three lanes' worth, and whole lanes are the cheapest to shuffle.
+  const auto pairs_fill_lanes = [&](const Format &format) { return 2 * pixel_bytes(format) == 3 * lanes.bytes; };
+  const bool in_pairs = in.is_subsampled() || out.is_subsampled() ||
+                        (schedule.shuffles_in_pieces && (pairs_fill_lanes(in) || pairs_fill_lanes(out)));
+  const int phases = in_pairs ? 2 : 1;
+  Source source(schedule, shape_for(schedule, recipe, phases), lanes, {{kIn, recipe.in}, {kOut, recipe.out}});
   if (recipe.plan.has_calls()) append_colour_functions(source);
-  Composer(source, recipe).compose();
+  Composer(source, recipe, phases).compose();
   return std::move(source).finish_blocks();
 }
 

@@ -13,7 +13,7 @@
 #define MIN_NUMBER MIN
 #define MAX_NUMBER MAX
 
-// Whether an unchecked block is also far from the top and bottom of the frame.
+// Whether an unchecked block is also far from the frame's edges.
 #define IS_INTERIOR(unchecked) (unchecked)
 
 // A work-group is a single work-item, and takes every vector of a row.
@@ -23,6 +23,14 @@
 
 // The lanes that are known, when compiling, to be below `limit`. A CPU tests all lanes at once, so it names none.
 INLINE Ints known_below(const Ints values, const int limit) { return (Ints)0; }
+
+#if CLANG_VECTORS
+// The flags are constants, which leave out the clamps that cannot be needed.
+INLINE Codes limited(const Ints value, const Int most, const bool may_be_low, const bool may_be_high) {
+  const Ints above = may_be_low ? MAX(value, (Ints)0) : value;
+  return CONVERT(Codes, may_be_high ? MIN(above, (Ints)most) : above);
+}
+#endif
 
 #if FLOATING_POINT
 INLINE Floats at_most_one(const Floats positive) { return MIN(positive, (Floats)1.0f); }

@@ -7,10 +7,12 @@ OUT_OF_LINE void walk_rows(const Arguments *arguments, const int first, const in
   if ((long)args.out.plane[0].row_bytes * args.out.plane[0].rows < 16 << 20) args.out = prefetching(args.out, 0);
   for (int y = first; y < end; y += ROWS) {
     const bool is_interior = y >= args.rows.first_interior && y + ROWS <= args.rows.end_interior;
-    const int unchecked_end = is_interior ? args.out.width - STEP + 1 : 0;
-    int x = 0;
-    for (; x < unchecked_end; x += STEP) block(args, x, y, true);
-    for (; x < args.out.width; x += STEP) block(args, x, y, false);
+    const int unchecked_end = is_interior ? args.out.width - EDGE_PIXELS - STEP + 1 : 0;
+    for (int x = 0; x < args.out.width; x += STEP) {
+      if (x >= EDGE_PIXELS)
+        for (; x < unchecked_end; x += STEP) block(args, x, y, true);
+      if (x < args.out.width) block(args, x, y, false);
+    }
   }
 }
 

@@ -31,13 +31,6 @@ INLINE Ints signs_differ(const Numbers a, const Numbers b) { return a ^ b; }
 
 INLINE Numbers from_codes(const Codes codes) { return CONVERT(Numbers, codes); }
 
-// The code from 0 to `most`. The caller has already added the half that rounds `value`.
-INLINE Codes rounded(const Numbers value, const short fraction_bits, const short most, const bool may_be_low,
-                     const bool may_be_high) {
-  const Numbers whole = value >> (Numbers)fraction_bits, above = may_be_low ? at_least(whole, (Numbers)0) : whole;
-  return CONVERT(Codes, may_be_high ? at_most(above, (Numbers)most) : above);
-}
-
 // Lowers `value` by its last bit if its whole part is even. Adding a half and truncating then rounds ties to even.
 INLINE Numbers ties_to_even(const Numbers value, const short fraction_bits) {
   return value + (value >> (Numbers)fraction_bits & (Numbers)1) - (Numbers)1;

@@ -45,6 +45,11 @@ INLINE Codes near_ties_to_codes(const Floats value, const uint most) {
   return AS_CODES((value + coarse) + (0x1p23f - coarse)) & most;
 }
 
+// The same for a byte that is to be limited as an integer. `value` must be above -2^22.
+INLINE Ints nearest_ints(const Floats value, const bool inexact_ties) {
+  return AS_INTS(inexact_ties ? (value + 4096.0f) + (0x1.8p23f - 4096.0f) : value + 0x1.8p23f) - as_int(0x1.8p23f);
+}
+
 // The nearest code from 0 to `most`. The flags are constants, which leave out the clamps that cannot be needed.
 INLINE Codes rounded(const Floats value, const uint most, const bool may_be_low, const bool may_be_high,
                      const bool inexact_ties) {

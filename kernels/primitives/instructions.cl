@@ -2,51 +2,92 @@
 // Operations that some instruction sets have in one instruction, which LLVM fails to find. Each has a portable form.
 // No other file names an instruction set.
 
-#if FIXED_POINT
+#if CLANG_VECTORS
 #define OVERLOADED INLINE __attribute__((overloadable))
 
-// Defines a function of two vectors by itself on their halves, or by an instruction.
-#define BY_HALVES(name, T) \
-  OVERLOADED T name(const T a, const T b) { return (T)(name(a.lo, b.lo), name(a.hi, b.hi)); }
+// Each of these works on every 16-byte piece of its vectors by itself:
+//
+//   high_product(a, b)     a times b / 65536, rounded down
+//   rounded_product(a, b)  a times b / 32768, to the nearest
+//   narrowed(a, b)         the piece of a and then that of b, saturated: ints to shorts, or shorts to unsigned bytes
+//
+// A longer vector takes an instruction if there is one, and is otherwise done in halves.
 #define BY_INSTRUCTION(name, T, instruction) \
-  OVERLOADED T name(const T a, const T b) { return instruction(a, b); }
+  OVERLOADED T name(const T a, const T b) { return __builtin_astype(instruction(a, b), T); }
+#define BY_HALVES(name, T, instruction) \
+  OVERLOADED T name(const T a, const T b) { return (T)(name(a.lo, b.lo), name(a.hi, b.hi)); }
+#define DEFINE_FOR_SIZE(HOW, Shorts, Ints, bits)              \
+  HOW(high_product, Shorts, __builtin_ia32_pmulhw##bits)      \
+  HOW(rounded_product, Shorts, __builtin_ia32_pmulhrsw##bits) \
+  HOW(narrowed, Shorts, __builtin_ia32_packuswb##bits)        \
+  HOW(narrowed, Ints, __builtin_ia32_packssdw##bits)
 
-// high_product() is a times b / 65536, rounded down. rounded_product() is a times b / 32768, to the nearest.
+#if defined(__SSSE3__)
+DEFINE_FOR_SIZE(BY_INSTRUCTION, short8, int4, 128)
+#else
 OVERLOADED short8 high_product(const short8 a, const short8 b) {
   return CONVERT(short8, CONVERT(int8, a) * CONVERT(int8, b) >> 16);
 }
-#if defined(__SSSE3__)
-BY_INSTRUCTION(rounded_product, short8, __builtin_ia32_pmulhrsw128)
-#elif defined(__ARM_NEON)
 OVERLOADED short8 rounded_product(const short8 a, const short8 b) {
+#if defined(__ARM_NEON)
   enum { kEightShorts = 33 };  // Clang's number for the type
   return as_short8(__builtin_neon_vqrdmulhq_v(as_char16(a), as_char16(b), kEightShorts));
-}
 #else
-OVERLOADED short8 rounded_product(const short8 a, const short8 b) {
   return CONVERT(short8, CONVERT(int8, a) * CONVERT(int8, b) + 0x4000 >> 15);
+#endif
+}
+#define LIMITED(T, value, low, high) MIN(MAX(value, (T)(low)), (T)(high))
+OVERLOADED short8 narrowed(const short8 a, const short8 b) {
+  return as_short8((uchar16)(CONVERT(uchar8, LIMITED(short8, a, 0, 255)), CONVERT(uchar8, LIMITED(short8, b, 0, 255))));
+}
+OVERLOADED int4 narrowed(const int4 a, const int4 b) {
+  return as_int4((short8)(CONVERT(short4, LIMITED(int4, a, SHRT_MIN, SHRT_MAX)),
+                          CONVERT(short4, LIMITED(int4, b, SHRT_MIN, SHRT_MAX))));
 }
 #endif
 
 #if defined(__AVX2__)
-BY_INSTRUCTION(high_product, short16, __builtin_ia32_pmulhw256)
-BY_INSTRUCTION(rounded_product, short16, __builtin_ia32_pmulhrsw256)
+DEFINE_FOR_SIZE(BY_INSTRUCTION, short16, int8, 256)
 #else
-BY_HALVES(high_product, short16)
-BY_HALVES(rounded_product, short16)
+DEFINE_FOR_SIZE(BY_HALVES, short16, int8, 256)
 #endif
 
 #if defined(__AVX512BW__)
-BY_INSTRUCTION(high_product, short_32, __builtin_ia32_pmulhw512)
-BY_INSTRUCTION(rounded_product, short_32, __builtin_ia32_pmulhrsw512)
+DEFINE_FOR_SIZE(BY_INSTRUCTION, short_32, int16, 512)
 #else
-BY_HALVES(high_product, short_32)
-BY_HALVES(rounded_product, short_32)
+DEFINE_FOR_SIZE(BY_HALVES, short_32, int16, 512)
+#endif
+DEFINE_FOR_SIZE(BY_HALVES, short_64, int_32, 1024)
+
+// Each piece of the result has the lanes of the first argument's piece as saturated bytes, then the second's, and so
+// on.
+#if FIXED_POINT
+INLINE Codes packed_to_bytes(const Ints a, const Ints b) { return __builtin_astype(narrowed(a, b), Codes); }
+#elif FLOATING_POINT
+INLINE Codes packed_to_bytes(const Ints a, const Ints b, const Ints c, const Ints d) {
+  typedef short Shorts __attribute__((ext_vector_type(2 * LANES)));
+  return __builtin_astype(narrowed(__builtin_astype(narrowed(a, b), Shorts), __builtin_astype(narrowed(c, d), Shorts)),
+                          Codes);
+}
 #endif
 
-BY_HALVES(high_product, short_64)
-BY_HALVES(rounded_product, short_64)
+// The same value, but the compiler cannot see where it came from. It would split the shuffles on either side in halves.
+INLINE Codes opaque(const Codes codes) {
+#if defined(__AVX2__) && !defined(__AVX512F__)
+  typedef int Register __attribute__((ext_vector_type(sizeof(Codes) < 32 ? 4 : 8)));
+  union {
+    Codes whole;
+    Register parts[sizeof(Codes) / sizeof(Register)];
+  } split = {codes};
+  UNROLLED for (int i = 0; i < sizeof(Codes) / sizeof(Register); i++) __asm__("" : "+x"(split.parts[i]));
+  return split.whole;
+#else
+  return codes;
+#endif
+}
+#endif
 
+#if FIXED_POINT
 #define WIDENED(ints) CONVERT(WideCodes, ints)
 #else
 #define WIDENED AS_CODES

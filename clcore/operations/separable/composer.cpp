@@ -99,7 +99,7 @@ Pixel filtered(Body &body, Columns &columns, const Recipe &recipe, bool to_chrom
   return pixel;
 }
 
-std::string output_codes(Body &body, Columns &columns, const Recipe &recipe, int component, int row) {
+Encoded output_codes(Body &body, Columns &columns, const Recipe &recipe, int component, int row) {
   Source &source = body.source;
   const Subsampling spacing = recipe.out->components[component].subsampling;
   const Sample inside = apply_plan(body, recipe.after, filtered(body, columns, recipe, spacing.x > 1, row))[component];
@@ -107,9 +107,13 @@ std::string output_codes(Body &body, Columns &columns, const Recipe &recipe, int
     return body.let(type, cat(call("in_picture", "args", "x", cat("y + ", row * spacing.y), spacing.x, "unchecked"),
                               " ? ", picture, " : ", border));
   };
-  if (source.is_fixed_point())
-    return chosen("Codes", encode(body, *recipe.out, component, inside),
-                  cat("(Codes)(Code)", source.use(kBorderCodes), ".s", component));
+  if (source.is_fixed_point()) {
+    const std::string border = cat(source.use(kBorderCodes), ".s", component);
+    Encoded encoded = encode(body, *recipe.out, component, inside);
+    encoded.codes = chosen("Codes", encoded.codes, "(Codes)(Code)" + border);
+    if (!encoded.unlimited.empty()) encoded.unlimited = chosen("Ints", encoded.unlimited, "(Ints)(Int)" + border);
+    return encoded;
+  }
 
   Pixel border;
   for (int c = 0; c < kComponents; c++)

@@ -21,7 +21,7 @@ int Pass::narrowest_strip() {
 
 // A GPU's has a block for each work-item.
 int Pass::widest_strip() {
-  static const int kBlocksOnCpu = getenv("SB") ? atoi(getenv("SB")) : 8;
+  static const int kBlocksOnCpu = getenv("SB") ? atoi(getenv("SB")) : 64;
   const auto blocks = static_cast<int>(std::bit_floor<unsigned>(built().kernel.group_size()));
   return narrowest_strip() * (schedule_of(*context_).simd ? kBlocksOnCpu : blocks);
 }

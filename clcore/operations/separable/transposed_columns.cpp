@@ -2,23 +2,16 @@
 // The host's side of kernels/separable/transposed_columns.cl and opacity.cl.
 #include <algorithm>
 
+#include "clcore/compose/interleaving.hpp"
 #include "clcore/operations/separable/columns.hpp"
 #include "kernels/embedded.hpp"
 
 namespace clcore::separable {
 namespace {
 
-constexpr int kColumnsAtOnce = 8, kPieceBytes = 16;
+constexpr int kColumnsAtOnce = 8;
 
 std::string pair_literal(Subsampling subsampling) { return call("(int2)", subsampling.x, subsampling.y); }
-
-// The lanes of two vectors that interleave the low (0) or the high (1) `half` of each of their pieces.
-std::string zipped_lanes(int lanes, int piece_lanes, int half) {
-  std::vector<int> picks(lanes);
-  for (int lane = 0; lane < lanes; lane++)
-    picks[lane] = lane % 2 * lanes + lane / piece_lanes * piece_lanes + (half * piece_lanes + lane % piece_lanes) / 2;
-  return join(picks);
-}
 
 class TransposedColumns final : public Columns {
  public:
@@ -112,8 +105,8 @@ class TransposedColumns final : public Columns {
     source.define("TILE_ROWS", tile_rows_);
     source.define("Column", vector_type(scalar, tile_rows_));
     source.define("Piece", vector_type(scalar, piece_lanes));
-    source.define("LOW_HALVES", zipped_lanes(tile_rows_, piece_lanes, 0));
-    source.define("HIGH_HALVES", zipped_lanes(tile_rows_, piece_lanes, 1));
+    source.define("LOW_HALVES", join(in_each_piece(zipped(piece_lanes, 0), tile_rows_)));
+    source.define("HIGH_HALVES", join(in_each_piece(zipped(piece_lanes, 1), tile_rows_)));
     source.append(kernels::primitives_transpose);
   }
 
