@@ -81,7 +81,7 @@ INLINE uint2 thin(const Arguments args, const int x, const int y, const bool unc
                     : unchecked                                     ? STEP
                                                                     : MIN(args.out.width - x, STEP);
   const uint peaks = mask_bits(peak) & (uint)((1ul << count) - 1),
-             high = mask_bits(centre > as_threshold(args.high_threshold));
+             high = mask_bits(is_above(centre, args.high_threshold));
   return (uint2)(peaks & ~high, peaks & high);
 }
 
@@ -159,9 +159,3 @@ INLINE ulong edges_of(const Arguments args, const int x, const int y) {
   }
   return marks.strong | verdict.kept;
 }
-
-#if FLOATING_POINT
-INLINE Numbers white_where(const uint bits) {
-  return ((Codes)bits & (Codes)1 << AS_CODES(LANE_NUMBERS)) != 0 ? (Numbers)1.0f : 0.0f;
-}
-#endif

@@ -8,7 +8,8 @@ INLINE Pixel premultiply(const Pixel p) { return pixel(p.a * p.alpha, p.b * p.al
 
 INLINE Pixel unpremultiply(const Pixel p) {
   const Ints clear = !(p.alpha > 0.0f);
-  return pixel(clear ? 0.0f : p.a / p.alpha, clear ? 0.0f : p.b / p.alpha, clear ? 0.0f : p.c / p.alpha, p.alpha);
+  const Floats gain = clear ? 0.0f : 1.0f / p.alpha;
+  return pixel(p.a * gain, p.b * gain, p.c * gain, p.alpha);
 }
 
 INLINE Pixel normalise(const Pixel p, const float4 mean, const float4 gain) {
@@ -20,22 +21,22 @@ INLINE Pixel normalise(const Pixel p, const float4 mean, const float4 gain) {
 INLINE Floats largest(const Pixel p) { return at_least(at_least(p.a, p.b), p.c); }
 INLINE Floats smallest(const Pixel p) { return at_most(at_most(p.a, p.b), p.c); }
 
-INLINE Floats hue_of(const Pixel p, const Floats top, const Floats spread) {
-  const Ints red = top == p.a, green = top == p.b;
-  const Floats difference = (red ? p.b : green ? p.c : p.a) - (red ? p.c : green ? p.a : p.b);
-  const Floats sector = red ? (difference < 0.0f ? (Floats)1.0f : 0.0f) : green ? (Floats)(1 / 3.0f) : 2 / 3.0f;
-  return quotient(difference, spread) * (1 / 6.0f) + sector;
+// From red to cyan, green rises, then red falls, and then blue rises, each by the whole spread. So the sum of those
+// three distances measures the way round. If blue is above green, it is the way round the other side.
+INLINE Floats hue_of(const Pixel p, const Floats top, const Floats bottom) {
+  const Floats from_red = quotient((p.b - bottom) + (top - p.a) + (p.c - bottom), top - bottom) * (1 / 6.0f);
+  return p.c > p.b ? 1.0f - from_red : from_red;
 }
 
 INLINE Pixel make_hsv(const Pixel p) {
-  const Floats top = largest(p), spread = top - smallest(p);
-  return pixel(hue_of(p, top, spread), quotient(spread, top), top, p.alpha);
+  const Floats top = largest(p), bottom = smallest(p);
+  return pixel(hue_of(p, top, bottom), quotient(top - bottom, top), top, p.alpha);
 }
 
 INLINE Pixel make_hls(const Pixel p) {
   const Floats top = largest(p), bottom = smallest(p), spread = top - bottom;
   const Floats room = at_most(top + bottom, (1.0f - top) + (1.0f - bottom));
-  return pixel(hue_of(p, top, spread), (top + bottom) * 0.5f, quotient(spread, room), p.alpha);
+  return pixel(hue_of(p, top, bottom), (top + bottom) * 0.5f, quotient(spread, room), p.alpha);
 }
 
 INLINE Pixel wrap_hue(const Pixel p) { return pixel(p.a - floor(p.a), p.b, p.c, p.alpha); }
@@ -80,27 +81,32 @@ INLINE Floats power_times_16(const Floats x, const float exponent) {
   return native_exp2(fabs(native_log2(never_tiny(x)) * exponent + 4.0f));
 }
 
-// Within 6e-7 of its value. The exponent's bits give a guess at x^(-1/3), and the polynomial is t^(-2/3) near 1.
-INLINE Floats cube_root(const Floats x) {
-  const Floats guess =
-      AS_FLOATS(CONVERT_LANES(int, CONVERT_LANES(float, AS_INTS(x)) * (-1 / 3.0f) + (float)0x54a20000));
-  const Floats root = x * guess * guess, t = root * guess;
-  return root * ((((0.457273864f * t - 2.32848355f) * t + 4.7973528f) * t - 5.10500251f) * t + 3.17885941f);
+// The cube root of a normal number, over CUBE_ROOT_GAIN, within 5.3e-6 of its value. The exponent's bits give a guess,
+// and one step of Halley's method mends it, with constants that were fitted to the guess's error.
+#define CUBE_ROOT_GAIN 2.00208484f
+INLINE Floats cube_root_over_gain(const Floats x) {
+  const Floats guess = AS_FLOATS(CONVERT_LANES(int, CONVERT_LANES(float, AS_INTS(x)) * (1 / 3.0f) + (float)0x2a510000));
+  const Floats cube = guess * guess * guess;
+  return guess * ((0.500815981f * cube + x) / (2.00476195f * cube + x));
 }
 
 // The inverse of srgb_to_linear(). The power 1 / 2.4 is 1 / 3 + 1 / 12.
 INLINE Floats linear_to_srgb(const Floats x) {
-  const Floats root = cube_root(x), curve = NATIVE_MATH ? power_times_16(x, 1 / 2.4f) * (1.055f / 16) - 0.055f
-                                                        : root * sqrt(sqrt(root)) * 1.055f - 0.055f;
-  return x >= 1.0f ? 1.0f : x > 0.0031308f ? curve : x * 12.92f;
+  const float knee = 0.0031308f, gain = 1.055f * 2.38151377f;  // The second is CUBE_ROOT_GAIN to the power 1.25.
+  const Floats root = cube_root_over_gain(at_least(x, knee));
+  const Floats curve =
+      NATIVE_MATH ? power_times_16(x, 1 / 2.4f) * (1.055f / 16) - 0.055f : root * sqrt(sqrt(root)) * gain - 0.055f;
+  return x >= 1.0f ? 1.0f : x > knee ? curve : x * 12.92f;
 }
 
 // CIE 15: L* over 100.
 #define LIGHTNESS_SLOPE (24389 / 2700.0f)
 INLINE Floats to_lightness(const Floats x) {
-  const Floats root = NATIVE_MATH ? power_times_16(x, 1 / 3.0f) : cube_root(x);
-  return x > 216 / 24389.0f ? at_most_one(root * (NATIVE_MATH ? 1.160001f / 16 : 1.160001f) - 0.16f)
-                            : x * LIGHTNESS_SLOPE;
+  const Floats above_knee = at_least(x, 216 / 24389.0f);
+  const Floats root = NATIVE_MATH ? power_times_16(above_knee, 1 / 3.0f) : cube_root_over_gain(above_knee);
+  // The straight part is a tangent to the curve, so the lower of the two is always the right one.
+  return at_most(at_most_one(root * (1.160001f * (NATIVE_MATH ? 1 / 16.0f : CUBE_ROOT_GAIN)) - 0.16f),
+                 x * LIGHTNESS_SLOPE);
 }
 
 INLINE Floats from_lightness(const Floats x) {

@@ -67,12 +67,14 @@ Pixel apply_step(Body &body, const CallStep &step, const Pixel &in) {
     arguments.push_back(body.source.use(Parameter<Float4>{parameter.name}));
   const std::string out = body.let("Pixel", cat(step.function, "(", join(arguments), ")"));
   constexpr double kSlack = 1e-6;  // For rounding
-  const auto is_unit = [](const Sample &sample) { return sample.low >= 0 && sample.high <= 1 + kSlack; };
   // The first input is not tested: it is either a hue, or a colour with the same bounds as the other two.
-  const bool bounded = step.keeps_unit_range && is_unit(in[1]) && is_unit(in[2]);
+  const double most = std::max(in[1].high, in[2].high);
+  const bool bounded =
+      step.keeps_unit_range && std::min(in[1].low, in[2].low) >= 0 && (step.proportional || most <= 1 + kSlack);
   const auto part = [&](int c) {
     const std::string field = cat(out, ".", kPixelFields[c]);
-    return bounded ? Sample{field, -kSlack, 1 + kSlack} : Sample{field};
+    const double white = step.proportional && (*step.proportional)[c] ? most : 1;
+    return bounded ? Sample{field, -kSlack, white * (1 + kSlack)} : Sample{field};
   };
   return {part(0), part(1), part(2), in[kAlpha]};
 }
@@ -114,7 +116,8 @@ Encoded encode(Body &body, const Format &format, int component, Sample sample, T
   if (sample.is_constant()) {
     codes = body.let("Codes", cat("(Codes)", std::clamp<int64_t>(std::llround(sample.low), 0, most)));
   } else if (codes.empty() || sample.high > most) {
-    if (body.source.schedule.clang_vectors && (depth == 8 || body.source.is_fixed_point())) {
+    if (body.source.schedule.clang_vectors &&
+        ((depth == 8 && (may_be_low || may_be_high)) || body.source.is_fixed_point())) {
       const std::string nearest = body.let("Ints", arithmetic.nearest(body, sample, ties));
       Encoded encoded = body.let("Codes", call("limited", nearest, most, may_be_low, may_be_high));
       if (depth == 8) encoded.unlimited = nearest;

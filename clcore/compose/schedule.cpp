@@ -13,8 +13,12 @@ void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
   constexpr int kLanes = 16;
   schedule.alignment = schedule.group_width = schedule.group_height = 1;
   schedule.convert = schedule.convert_to_deep_pixels = schedule.convert_large_pixels = schedule.separable = {kLanes, 1};
-  schedule.filter_of_one_component = schedule.filter = {kLanes, 6};
-  schedule.thinning = {kLanes, 4};
+  const int floats = hardware.has_clang_vectors ? hardware.vector_bytes / 4 : kLanes;
+  auto E = [](const char *n, int d) { return getenv(n) ? atoi(getenv(n)) : d; };
+  schedule.convert = {E("CL", kLanes), E("CR", 1)};
+  schedule.filter_of_one_component = {E("FL", floats), E("FR", 4)};
+  schedule.filter = {E("FL", floats), E("FR", 6)};
+  schedule.thinning = {E("TL", std::max(floats, 8)), E("TR", 4)};
   schedule.joining = {8, 8};
   schedule.vectors_at_once = 4;
   schedule.local_line_bytes = static_cast<int>(std::min<size_t>(hardware.local_memory_bytes, 1 << 20));

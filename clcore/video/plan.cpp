@@ -43,13 +43,14 @@ struct Leg {
   bool equal_is_grey;                      // Of what it yields
   std::vector<double> constants = {};
   bool keeps_unit_range = false;
+  std::optional<std::array<bool, 3>> proportional = {};  // As in CallStep, on the way out of RGB
 };
 
 std::vector<Leg> legs_from_rgb(const Encoding &encoding, bool linear_light) {
   const Vector white = white_point();
   std::vector<Leg> legs;
   const Model model = encoding.format->model;
-  if (encoding.format->has_own_curve() && !linear_light) legs.push_back({"linearise", true});
+  if (encoding.format->has_own_curve() && !linear_light) legs.push_back({"linearise", true, {}, true});
   switch (model) {
     case kRgb: break;
     case kYuv: return {{rgb_to_yuv(encoding.kr, encoding.kb), false}};
@@ -61,11 +62,11 @@ std::vector<Leg> legs_from_rgb(const Encoding &encoding, bool linear_light) {
       return {{Affine::linear(matrix), false}};
     }
     case kXyz: return {{Affine::linear(kRgbToXyz), false}};
-    case kHsv: return {{"make_hsv", false, {}, true}};
+    case kHsv: return {{"make_hsv", false, {}, true, {{false, false, true}}}};
     case kHls: return {{"make_hls", false, {}, true}};
     case kLab:  // CIE 15. Our curve gives L* / 100, which is 1.16 f - 0.16, so a* and b* divide by 1.16.
       legs.push_back({Affine::linear(kRgbToXyz).then(Affine::diagonal(white).inverse()), true});
-      legs.push_back({"bend_to_lightness", true});
+      legs.push_back({"bend_to_lightness", true, {}, true});
       legs.push_back(
           {Affine::linear({{{0, 100, 0}, {500 / 1.16, -500 / 1.16, 0}, {0, 200 / 1.16, -200 / 1.16}}}), false});
       break;
@@ -101,9 +102,7 @@ class Builder {
   void clamp(double chroma_low = 0) {
     steps_.emplace_back(ClampStep{{0, chroma_low, chroma_low, 0}, {1, chroma_low + 1, chroma_low + 1, 1}});
   }
-  void call(const std::string &function, std::vector<CallStep::Parameter> parameters = {}) {
-    steps_.emplace_back(CallStep{.function = function, .parameters = std::move(parameters)});
-  }
+  void call(const CallStep &step) { call(step, equal_is_grey_); }
 
   void leave_rgb(const std::vector<Leg> &legs) {
     for (const Leg &leg : legs) take(leg, false, leg.equal_is_grey);
@@ -123,12 +122,32 @@ class Builder {
   }
 
  private:
+  // If the last step only multiplies the three colours by one gain, this takes that out of it and returns it.
+  double take_last_gain() {
+    auto *const last = steps_.empty() ? nullptr : std::get_if<AffineStep>(&steps_.back());
+    if (!last) return 1;
+    const double gain = last->map.matrix[0][0], alpha = last->map.matrix[kAlpha][kAlpha];
+    if (last->map != Affine::diagonal({gain, gain, gain, alpha})) return 1;
+    last->map = Affine::diagonal({1, 1, 1, alpha});
+    return gain;
+  }
+
+  void call(const CallStep &step, bool yields_equal_greys) {
+    // A gain that can wait until after the call folds into the next affine map.
+    const double gain = step.proportional ? take_last_gain() : 1;
+    steps_.emplace_back(step);
+    equal_is_grey_ = yields_equal_greys;
+    if (gain == 1) return;
+    const auto [a, b, c] = *step.proportional;
+    map(Affine::diagonal({a ? gain : 1, b ? gain : 1, c ? gain : 1, 1}), yields_equal_greys);
+  }
+
   void take(const Leg &leg, bool backwards, bool yields_equal_greys) {
     if (const auto *const affine = std::get_if<Affine>(&leg.move))
       return map(backwards ? affine->inverse() : *affine, yields_equal_greys);
-    steps_.emplace_back(
-        CallStep{(backwards ? "un" : "") + std::get<std::string>(leg.move), leg.constants, leg.keeps_unit_range});
-    equal_is_grey_ = yields_equal_greys;
+    call({(backwards ? "un" : "") + std::get<std::string>(leg.move), leg.constants, leg.keeps_unit_range,
+          backwards ? std::nullopt : leg.proportional},
+         yields_equal_greys);
   }
 
   std::vector<Step> steps_;
@@ -141,7 +160,7 @@ void normalise(Builder &pixel, const Normalisation &normalisation) {
     mean.value[c] = static_cast<float>(normalisation.mean[c]);
     gain.value[c] = static_cast<float>(1 / normalisation.deviation[c]);
   }
-  pixel.call("normalise", {mean, gain});
+  pixel.call({.function = "normalise", .parameters = {mean, gain}});
 }
 
 // RGB is limited on its way into or out of a colour space. Leaving out a clamp that changes nothing lets the affine
@@ -190,15 +209,17 @@ Plan plan_conversion(const Encoding &in, const Encoding &out, const PixelSetting
   const bool stays_float = to.is_float_rgb_or_grey();
   const bool clamps_input = from.is_float_rgb_or_grey() && !stays_float;
   if (clamps_input) pixel.clamp();
-  if (from.has(kAlpha) && alpha != AlphaMode::kKeep) {
-    pixel.call(alpha == AlphaMode::kPremultiply ? "premultiply" : "unpremultiply");
-    if (alpha == AlphaMode::kUnpremultiply) pixel.clamp(from.model == kYuv ? -0.5 : 0);
+  if (from.has(kAlpha) && alpha == AlphaMode::kPremultiply)
+    pixel.call({.function = "premultiply", .keeps_unit_range = true, .proportional = {{true, true, true}}});
+  if (from.has(kAlpha) && alpha == AlphaMode::kUnpremultiply) {
+    pixel.call({"unpremultiply"});
+    pixel.clamp(from.model == kYuv ? -0.5 : 0);
   }
 
   const bool luma_alone = (from.model == kGrey && to.model == kYuv) || (from.model == kYuv && to.model == kGrey);
   const bool same_model = from.model == to.model && (from.model != kYuv || (in.kr == out.kr && in.kb == out.kb));
   if (from.has_hue() && to.has_hue()) {
-    pixel.call(same_model ? "wrap_hue" : from.model == kHsv ? "hsv_to_hls" : "hls_to_hsv");
+    pixel.call({same_model ? "wrap_hue" : from.model == kHsv ? "hsv_to_hls" : "hls_to_hsv"});
   } else if (!same_model && !luma_alone) {
     // The side that is not Lab or Luv says what curve RGB has.
     const bool linear_light = !from.has_own_curve() ? in.linear_light : to.has_own_curve() || out.linear_light;

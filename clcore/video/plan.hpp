@@ -55,6 +55,8 @@ struct CallStep {
   std::string function;
   std::vector<double> constants = {};  // These are compiled in
   bool keeps_unit_range = false;       // Its outputs lie from 0 to 1 if its inputs do, a hue aside
+  // If it is set, these outputs grow in proportion to the three colours, and the others do not change with their scale.
+  std::optional<std::array<bool, 3>> proportional = {};
   std::vector<Parameter> parameters = {};
 };
 

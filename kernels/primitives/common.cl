@@ -9,6 +9,11 @@
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("unroll")
 #define NOT_UNROLLED _Pragma("unroll 1")
+#if CLANG_VECTORS
+// A product and a sum may become one instruction even if they stand in two statements, as on a GPU.
+#pragma clang fp contract(fast)
+#endif
+
 #define PASTE_(a, b) a##b
 #define PASTE(a, b) PASTE_(a, b)
 
@@ -29,9 +34,13 @@
 #define SHUFFLE(a, b, count, picks) shuffle2(a, b, (PASTE(uint, count))(picks))
 #endif
 
-// The same bits as another type, where a lane has 32 of them.
+// The same bits as another type.
 #define AS_FLOATS PASTE(as_float, LANES)
+#if CLANG_VECTORS
+#define AS_CODES(value) __builtin_astype(value, Codes)
+#else
 #define AS_CODES PASTE(as_uint, LANES)
+#endif
 #define AS_INTS PASTE(as_int, LANES)
 
 #if FLOATING_POINT || FIXED_POINT

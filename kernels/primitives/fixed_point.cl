@@ -4,7 +4,10 @@
 
 INLINE Numbers at_least(const Numbers value, const Numbers low) { return MAX(value, low); }
 INLINE Numbers at_most(const Numbers value, const Numbers high) { return MIN(value, high); }
-INLINE Numbers absolute(const Numbers value) { return MAX(value, -value); }
+INLINE Numbers absolute(const Numbers value) { return __builtin_elementwise_abs(value); }
+
+// Marks a sum that several others use.
+INLINE Numbers shared_sum(const Numbers sum) { return CONVERT(Numbers, opaque(AS_CODES(sum))); }
 
 // For weighted sums, in vectors of any length. A table holds each weight in both halves of a 32-bit word, since a word
 // is copied to every lane as it is loaded.
@@ -21,6 +24,18 @@ INLINE short as_weight(const float share) { return (short)(share * -65536.0f); }
 // value times numerator / 32768, rounded down.
 INLINE Numbers fraction_of(const Numbers value, const short numerator) {
   return high_product(value, (Numbers)(short)(2 * numerator));
+}
+
+// value times any positive gain, with `fraction_bits`, at most 5. What would lie beyond -255 to 255 lies beyond it or
+// at its end.
+INLINE Numbers times_gain(const Numbers value, const float any_gain, const int fraction_bits,
+                          const bool may_be_negative) {
+  const float gain = MIN(any_gain, 255.0f);
+  const int most = (int)MIN(256 / gain + 1, 32767.0f), raising = 1 << (__builtin_clz(most) - 17);
+  const short factor = (short)(gain * (32768 << fraction_bits) / raising + 0.5f);
+  const Numbers limited =
+      at_most(may_be_negative ? at_least(value, (Numbers)(short)-most) : value, (Numbers)(short)most);
+  return rounded_product(limited * (short)raising, (Numbers)factor);
 }
 
 // The integer threshold that compares as `level` does.

@@ -6,6 +6,8 @@ INLINE Floats at_most(const Floats value, const Floats high) { return MIN_NUMBER
 INLINE Floats saturated(const Floats value) { return at_most(at_least(value, 0.0f), 1.0f); }
 INLINE Floats below_or_zero(const Floats value, const float limit) { return value >= limit ? 0.0f : value; }
 
+INLINE Floats shared_sum(const Floats sum) { return sum; }
+
 // For weighted sums, in vectors of any length. A table holds each weight as a 32-bit word.
 #define ADD_PRODUCT(sum, value, weight) ((value) * (weight) + (sum))
 #define EVERY_LANE(Vector, word) ((Vector)as_float(word))
@@ -13,6 +15,9 @@ INLINE Floats below_or_zero(const Floats value, const float limit) { return valu
 INLINE Floats blend(const Floats near, const Floats far, const Floats weight) { return (far - near) * weight + near; }
 INLINE float as_weight(const float share) { return share; }
 INLINE Floats fraction_of(const Floats value, const short numerator) { return value * (numerator / 32768.0f); }
+INLINE Floats times_gain(const Floats value, const float gain, const int fraction_bits, const bool may_be_negative) {
+  return value * gain;
+}
 INLINE float as_threshold(const float level) { return level; }
 INLINE Ints signs_differ(const Floats a, const Floats b) { return AS_INTS(a) ^ AS_INTS(b); }
 

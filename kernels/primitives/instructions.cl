@@ -71,21 +71,31 @@ INLINE Codes packed_to_bytes(const Ints a, const Ints b, const Ints c, const Int
 }
 #endif
 
-// The same value, but the compiler cannot see where it came from. It would split the shuffles on either side in halves.
+#endif
+
+// The same value, but the compiler cannot see where it came from. LLVM would split the shuffles on either side of it
+// into halves, and take shared sums apart.
 INLINE Codes opaque(const Codes codes) {
-#if defined(__AVX2__) && !defined(__AVX512F__)
-  typedef int Register __attribute__((ext_vector_type(sizeof(Codes) < 32 ? 4 : 8)));
+#if CLANG_VECTORS && defined(__SSE2__)
+#if defined(__AVX512BW__)
+  enum { kRegisterBytes = 64 };
+#elif defined(__AVX__)
+  enum { kRegisterBytes = 32 };
+#else
+  enum { kRegisterBytes = 16 };
+#endif
+  enum { kParts = sizeof(Codes) / kRegisterBytes };
+  typedef int Register __attribute__((ext_vector_type(kRegisterBytes / sizeof(int))));
   union {
     Codes whole;
-    Register parts[sizeof(Codes) / sizeof(Register)];
+    Register parts[kParts + !kParts];
   } split = {codes};
-  UNROLLED for (int i = 0; i < sizeof(Codes) / sizeof(Register); i++) __asm__("" : "+x"(split.parts[i]));
+  UNROLLED for (int i = 0; i < kParts; i++) __asm__("" : "+v"(split.parts[i]));
   return split.whole;
 #else
   return codes;
 #endif
 }
-#endif
 
 #if FIXED_POINT
 #define WIDENED(ints) CONVERT(WideCodes, ints)
@@ -96,8 +106,12 @@ INLINE Codes opaque(const Codes codes) {
 #if (FIXED_POINT || FLOATING_POINT) && LANES >= 8 && LANES <= 32
 // Bit i is set if lane i of a comparison's result is.
 INLINE uint mask_bits(const Ints mask) {
-#if FIXED_POINT && defined(__AVX512BW__)
+#if FIXED_POINT && LANES == 32 && defined(__AVX512BW__)
   return __builtin_ia32_cvtw2mask512(mask);
+#elif CLANG_VECTORS && LANES == 16 && defined(__SSE2__)
+  return __builtin_ia32_pmovmskb128(CONVERT(char16, mask));
+#elif CLANG_VECTORS && LANES == 8 && defined(__SSE2__)
+  return __builtin_ia32_pmovmskb128((char16)(CONVERT(char8, mask), (char8)0));
 #else
   const WideCodes bits = WIDENED(mask) ? (WideCodes)1 << WIDENED(LANE_NUMBERS) : (WideCodes)0;
 #define FOLD(halves) ((halves).lo | (halves).hi)
@@ -109,6 +123,13 @@ INLINE uint mask_bits(const Ints mask) {
   return FOLD(FOLD(FOLD(bits)));
 #endif
 #endif
+}
+
+// The reverse.
+INLINE Ints mask_of_bits(const uint bits) {
+  const Codes halves = LANE_NUMBERS < (Int)16 ? (Codes)(Code)bits : (Codes)(Code)(bits >> 16),
+              own_bit = (Codes)1 << AS_CODES(LANE_NUMBERS % (Int)16);
+  return (halves & own_bit) == own_bit;
 }
 #endif
 

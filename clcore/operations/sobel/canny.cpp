@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "clcore/operations/sobel/canny.hpp"
 
-#include "clcore/compose/fixed_point.hpp"
 #include "clcore/compose/vectors.hpp"
 #include "clcore/operations/sobel/gradients.hpp"
 #include "kernels/embedded.hpp"
@@ -47,6 +46,13 @@ Program compose_pass(const Schedule &schedule, BlockShape shape, Lanes lanes, co
 
 void compose_thinning(Body &body, const Recipe &recipe) {
   Gradients gradients(body, recipe);
+  if (body.source.schedule.simd) {
+    // Most blocks of a photograph are too smooth to hold an edge. On a GPU some work-item of the group would go on.
+    std::string strongest = gradients.strength(0);
+    for (int row = 1; row < body.source.rows; row++) strongest = call("at_least", gradients.strength(row), strongest);
+    body.run(
+        cat("if (mask_bits(is_above(", strongest, ", args.low_threshold)) == 0) { mark(args, x, y, 0, 0); return; }"));
+  }
   std::vector<std::string> weak, strong;
   for (int row = 0; row < body.source.rows; row++) {
     // The strongest channel gives the direction.
@@ -76,20 +82,19 @@ void compose_thinning(Body &body, const Recipe &recipe) {
 }
 
 void compose_joined_edges(Body &body, const Recipe &recipe) {
-  write_result(body, recipe, [&](int, int row) {
+  Results results(body, recipe);
+  results.write([&](int, int row) {
     std::vector<std::string> bytes;
     for (int at = 0; at < body.source.step; at += tile_width(recipe))
       bytes.push_back(cat("(uint)(uchar)(", body.let("ulong", cat("edges_of(args, x + ", at, ", y)")), " >> ", 8 * row,
                           ") << ", at));
-    return Sample{body.let("Numbers", cat("white_where(", join(bytes, " | "), ")")), 0, 1};
+    return results.one_of_levels(
+        cat(call("mask_of_bits", join(bytes, " | ")), " ? ", results.level(1), " : ", results.level(0)));
   });
 }
 
 Program thinning(const Schedule &schedule, const Recipe &recipe) {
-  const bool fits_16_bits = recipe.norm == SobelNorm::kL1 && fixed_point::can_read(*recipe.in.format, 8);
-  return compose_pass(schedule, schedule.thinning,
-                      fits_16_bits ? Lanes::fixed_point_if_faster(schedule) : Lanes::floats(), recipe,
-                      compose_thinning);
+  return compose_pass(schedule, schedule.thinning, lanes_for(schedule, recipe, true, false), recipe, compose_thinning);
 }
 
 Program joining(const Schedule &schedule, const Recipe &recipe) {
@@ -98,7 +103,8 @@ Program joining(const Schedule &schedule, const Recipe &recipe) {
 }
 
 Program writing(const Schedule &schedule, const Recipe &recipe) {
-  return compose_pass(schedule, {schedule.thinning.lanes, kTileRows}, Lanes::floats(), recipe, compose_joined_edges);
+  return compose_pass(schedule, {schedule.thinning.lanes, kTileRows}, lanes_for(schedule, recipe, false, true), recipe,
+                      compose_joined_edges);
 }
 
 }  // namespace
@@ -114,7 +120,7 @@ Canny::Canny(const std::shared_ptr<Context> &context, const Settings &settings)
 
 bool Canny::adopt(const Settings &settings) {
   if (settings.recipe != recipe_) return false;
-  set_levels(arguments_, settings);
+  set_levels(arguments_, settings, Lanes::floats());  // It has no use for the gain.
   return true;
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "clcore/compose/fixed_point.hpp"
 #include "clcore/compose/pixels.hpp"
 #include "clcore/compose/writer.hpp"
 #include "kernels/embedded.hpp"
@@ -27,13 +28,28 @@ float threshold(const Recipe &recipe, double level) {
   return nearest > strength ? std::nextafter(nearest, 0.0F) : nearest;
 }
 
+Encoding encoding_of_results(const Recipe &recipe, bool fixed_point) {
+  const bool rgb = keeps_channels(recipe);
+  if (!fixed_point) return {find_format(rgb ? "RGB_F32LE" : "GRAY_F32LE")};
+  return {.format = find_format(rgb ? "RGB" : "GRAY8"), .limited_range = recipe.out.limited_range};
+}
+
 }  // namespace
 
-void set_levels(Arguments &arguments, const SobelSettings &settings) {
+Lanes lanes_for(const Schedule &schedule, const Recipe &recipe, bool reads_input, bool writes_output) {
+  const bool can_read =
+      fixed_point::can_read(*recipe.in.format, 8) && (recipe.norm == SobelNorm::kL1 || is_signed(recipe));
+  return (can_read || !reads_input) && (fixed_point::can_read(*recipe.out.format, 8) || !writes_output)
+             ? Lanes::fixed_point_if_faster(schedule)
+             : Lanes::floats();
+}
+
+void set_levels(Arguments &arguments, const SobelSettings &settings, const Lanes &lanes) {
   const Recipe &recipe = settings.recipe;
   const auto [low, high] = std::minmax(settings.low_threshold, settings.high_threshold);
-  arguments.set(kGain,
-                static_cast<float>(settings.scale / span(recipe) / (keeps_channels(recipe) ? 1 : channels(recipe))));
+  const Encoding results = encoding_of_results(recipe, lanes.numbers == Lanes::Numbers::kFixedPoint);
+  const double gain = settings.scale * values_to_codes(results).matrix[0][0] / span(recipe);
+  arguments.set(kGain, static_cast<float>(gain / (keeps_channels(recipe) ? 1 : channels(recipe))));
   arguments.set(kLowThreshold, threshold(recipe, low));
   arguments.set(kHighThreshold, threshold(recipe, high));
 }
@@ -87,24 +103,54 @@ std::string Gradients::sample(int channel, int row, int shift) {
 }
 
 std::string Gradients::minus(const std::string &a, const std::string &b) {
-  return body_.let("Numbers", cat(a, " - ", b));
+  return body_.let("Numbers", call("shared_sum", cat(a, " - ", b)));
 }
 
 std::string Gradients::smooth(const std::function<std::string(int)> &at) {
-  return body_.let("Numbers", call("smooth", join(std::array{at(-1), at(0), at(1)})));
+  return body_.let("Numbers", call("shared_sum", call("smooth", join(std::array{at(-1), at(0), at(1)}))));
 }
 
-void write_result(Body &body, const Recipe &recipe, const std::function<Sample(int channel, int row)> &value) {
-  const Plan plan = plan_conversion({find_format(keeps_channels(recipe) ? "RGB_F32LE" : "GRAY_F32LE")}, recipe.out);
-  write_block(body, [&](int component, int row) {
+Results::Results(Body &body, const Recipe &recipe)
+    : body_(body),
+      recipe_(recipe),
+      encoding_(encoding_of_results(recipe, body.source.is_fixed_point())),
+      fraction_bits_(body.source.is_fixed_point() ? 5 : 0) {}
+
+std::string Results::level(double share) const {
+  const double code = values_to_codes(encoding_)({share, 0, 0, 0})[0];
+  return cat("(Numbers)(Number)",
+             fraction_bits_ > 0 ? cat(std::lround(std::ldexp(code, fraction_bits_))) : float_literal(code));
+}
+
+Sample Results::amplified(const std::string &gradient, double share, bool may_be_negative) {
+  std::string value = call("times_gain", gradient, body_.source.use(kGain), fraction_bits_, may_be_negative);
+  if (share != 0 || encoding_.limited_range) value += " + " + level(share);
+  // A plan limits floats, and packing limits bytes, but only to their full range.
+  if (encoding_.limited_range) value = call("at_most", call("at_least", value, level(0)), level(1));
+  Sample sample{.numbers = body_.let("Numbers", value), .fraction_bits = fraction_bits_};
+  if (!may_be_negative && !recipe_.in.format->is_float()) sample.low = 0;  // A float input could make it NaN.
+  return sample;
+}
+
+Sample Results::one_of_levels(const std::string &expression) {
+  return {.numbers = body_.let("Numbers", expression),
+          .low = 0,
+          .high = fraction_bits_ > 0 ? 255.0 : 1.0,
+          .fraction_bits = fraction_bits_,
+          .is_exact = false};
+}
+
+void Results::write(const std::function<Sample(int channel, int row)> &result) {
+  const Plan plan = plan_conversion(encoding_, recipe_.out);
+  write_block(body_, [&](int component, int row) {
     Pixel pixel = empty_pixel();
-    for (int channel = 0; channel < (keeps_channels(recipe) ? 3 : 1); channel++) {
-      Sample &sample = pixel[channel] = value(channel, row);
-      if (recipe.border == SobelBorder::kBlack)
+    for (int channel = 0; channel < (keeps_channels(recipe_) ? 3 : 1); channel++) {
+      Sample &sample = pixel[channel] = result(channel, row);
+      if (recipe_.border == SobelBorder::kBlack)
         sample.numbers =
-            body.let("Numbers", cat("with_black_border(", sample.numbers, ", args.out, x, y + ", row, ")"));
+            body_.let("Numbers", cat("is_off_border(args.out, x, y + ", row, ") ? ", sample.numbers, " : ", level(0)));
     }
-    return encode(body, *recipe.out.format, component, apply_plan(body, plan, pixel)[component]);
+    return encode(body_, *recipe_.out.format, component, apply_plan(body_, plan, pixel)[component]);
   });
 }
 

@@ -15,13 +15,16 @@ using Recipe = SobelSettings::Recipe;
 
 // Gradients are in the input's own codes, summed over its channels. These bring the settings to that scale.
 inline constexpr Parameter<float> kGain{"gain"}, kLowThreshold{"low_threshold"}, kHighThreshold{"high_threshold"};
-void set_levels(Arguments &arguments, const SobelSettings &settings);
+void set_levels(Arguments &arguments, const SobelSettings &settings, const Lanes &lanes);
 
 // R, G and B, or the luma alone.
 int channels(const Recipe &recipe);
 bool is_signed(const Recipe &recipe);
 // Whether the output has a result for each channel. Otherwise it is grey.
 bool keeps_channels(const Recipe &recipe);
+
+// Fixed point where it is faster and serves: for gradients of bytes, and for results that become bytes.
+Lanes lanes_for(const Schedule &schedule, const Recipe &recipe, bool reads_input, bool writes_output);
 
 // With kernels/sobel.cl.
 Source begin_source(const Schedule &schedule, BlockShape shape, Lanes lanes, const Recipe &recipe);
@@ -48,7 +51,25 @@ class Gradients {
   const Recipe &recipe_;
 };
 
-// Writes value(channel, row), on which white is 1, in the output's format.
-void write_result(Body &body, const Recipe &recipe, const std::function<Sample(int channel, int row)> &value);
+// Writes results in the output's format. They are grey or RGB: floats, or in fixed point the output's own codes.
+class Results {
+ public:
+  Results(Body &body, const Recipe &recipe);
+
+  // A constant, for a `share` of the way from black to white.
+  [[nodiscard]] std::string level(double share) const;
+  // level(`share`) plus `gradient` times the gain.
+  Sample amplified(const std::string &gradient, double share, bool may_be_negative);
+  // For an expression that is always one of the levels.
+  Sample one_of_levels(const std::string &expression);
+
+  void write(const std::function<Sample(int channel, int row)> &result);
+
+ private:
+  Body &body_;
+  const Recipe &recipe_;
+  const Encoding encoding_;
+  const int fraction_bits_;
+};
 
 }  // namespace clcore::sobel

@@ -8,28 +8,27 @@ namespace {
 
 using namespace sobel;
 
-Sample result(Body &body, Gradients &gradients, const Recipe &recipe, int channel, int row) {
-  Source &source = body.source;
-  if (recipe.mode == SobelMode::kEdges)
-    return {body.let("Numbers", call("edge_level", gradients.strength(row), source.use(kLowThreshold),
-                                     source.use(kHighThreshold))),
-            0, 1};
-  if (!is_signed(recipe)) {
-    Sample gradient{body.let("Numbers", cat(gradients.strength(row), " * ", source.use(kGain)))};
-    if (!recipe.in.format->is_float()) gradient.low = 0;  // A float input could make it NaN.
-    return gradient;
+Sample result(Source &source, Gradients &gradients, Results &results, const Recipe &recipe, int channel, int row) {
+  if (recipe.mode == SobelMode::kEdges) {
+    const auto above = [&](Parameter<float> threshold) {
+      return call("is_above", gradients.strength(row), source.use(threshold));
+    };
+    return results.one_of_levels(cat(above(kHighThreshold), " ? ", results.level(1), " : ", above(kLowThreshold), " ? ",
+                                     results.level(125 / 255.0), " : ", results.level(0)));
   }
+  if (!is_signed(recipe)) return results.amplified(gradients.strength(row), 0, false);
   const auto slope = [&](int c) { return recipe.mode == SobelMode::kX ? gradients.gx(c, row) : gradients.gy(c, row); };
-  return {body.let("Numbers", cat(keeps_channels(recipe) ? slope(channel) : gradients.sum(slope), " * ",
-                                  source.use(kGain), recipe.out.format->is_float() ? "" : " + 128 / 255.0f"))};
+  return results.amplified(keeps_channels(recipe) ? slope(channel) : gradients.sum(slope),
+                           recipe.out.format->is_float() ? 0 : 128 / 255.0, true);
 }
 
 Program compose(const Schedule &schedule, const Recipe &recipe) {
   Source source = begin_source(schedule, channels(recipe) > 1 ? schedule.filter : schedule.filter_of_one_component,
-                               Lanes::floats(), recipe);
+                               lanes_for(schedule, recipe, true, true), recipe);
   Body body(source);
   Gradients gradients(body, recipe);
-  write_result(body, recipe, [&](int channel, int row) { return result(body, gradients, recipe, channel, row); });
+  Results results(body, recipe);
+  results.write([&](int channel, int row) { return result(source, gradients, results, recipe, channel, row); });
   body.finish();
   return std::move(source).finish_blocks();
 }
@@ -37,13 +36,15 @@ Program compose(const Schedule &schedule, const Recipe &recipe) {
 }  // namespace
 
 Sobel::Sobel(const std::shared_ptr<Context> &context, const Settings &settings)
-    : BlockOperation(*context, compose(schedule_of(*context), settings.recipe)), recipe_(settings.recipe) {
+    : BlockOperation(*context, compose(schedule_of(*context), settings.recipe)),
+      recipe_(settings.recipe),
+      lanes_(lanes_for(schedule_of(*context), recipe_, true, true)) {
   adopt(settings);
 }
 
 bool Sobel::adopt(const Settings &settings) {
   if (settings.recipe != recipe_) return false;
-  set_levels(arguments, settings);
+  set_levels(arguments, settings, lanes_);
   return true;
 }
 

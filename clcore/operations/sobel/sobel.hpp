@@ -18,6 +18,7 @@ class Sobel final : public BlockOperation {
 
  private:
   Settings::Recipe recipe_;
+  Lanes lanes_;
 };
 
 }  // namespace clcore
