@@ -39,7 +39,7 @@ INLINE Pixel make_hls(const Pixel p) {
   return pixel(hue_of(p, top, bottom), (top + bottom) * 0.5f, quotient(spread, room), p.alpha);
 }
 
-INLINE Pixel wrap_hue(const Pixel p) { return pixel(p.a - floor(p.a), p.b, p.c, p.alpha); }
+INLINE Pixel wrap_hue(const Pixel p) { return pixel(p.a - rounded_down(p.a), p.b, p.c, p.alpha); }
 
 INLINE Pixel from_hue(const Pixel p, const Floats top, const Floats spread) {
   // Adding and subtracting 1.5 * 2^23 rounds sooner than floor(). A hue of 1 may remain, which gives the same as 0.
@@ -75,38 +75,48 @@ INLINE Pixel hls_to_hsv(const Pixel p) {
 // Curves. pow() and cbrt() would cost ten times the rest of a conversion. Where a constant is slightly high, the result
 // is then limited to 1, which keeps white exact.
 
+// cube_root() and srgb_root() take normal numbers. Their callers multiply by CUBE_ROOT and SRGB_ROOT, within a gain of
+// their own.
+#if NATIVE_MATH
 // 16 times x to the `exponent`, for powers of at least 1 / 16. The factor keeps the argument of exp2 positive, and
 // fabs() tells the compiler so, which spares a test for denormal results.
 INLINE Floats power_times_16(const Floats x, const float exponent) {
   return native_exp2(fabs(native_log2(never_tiny(x)) * exponent + 4.0f));
 }
-
-// The cube root of a normal number, over CUBE_ROOT_GAIN, within 5.3e-6 of its value. The exponent's bits give a guess,
-// and one step of Halley's method mends it, with constants that were fitted to the guess's error.
-#define CUBE_ROOT_GAIN 2.00208484f
-INLINE Floats cube_root_over_gain(const Floats x) {
+#define CUBE_ROOT (1 / 16.0f)
+INLINE Floats cube_root(const Floats x) { return power_times_16(x, 1 / 3.0f); }
+#define SRGB_ROOT (1 / 16.0f)
+INLINE Floats srgb_root(const Floats x) { return power_times_16(x, 1 / 2.4f); }
+#else
+// Within 5.3e-6 of its value. The exponent's bits give a guess, and one step of Halley's method mends it, with
+// constants that were fitted to the guess's error.
+#define CUBE_ROOT 2.00208484f
+INLINE Floats cube_root(const Floats x) {
   const Floats guess = AS_FLOATS(CONVERT_LANES(int, CONVERT_LANES(float, AS_INTS(x)) * (1 / 3.0f) + (float)0x2a510000));
   const Floats cube = guess * guess * guess;
   return guess * ((0.500815981f * cube + x) / (2.00476195f * cube + x));
 }
+// The power 1 / 2.4 is 1 / 3 + 1 / 12.
+#define SRGB_ROOT 2.38151377f
+INLINE Floats srgb_root(const Floats x) {
+  const Floats root = cube_root(x);
+  return root * square_root(square_root(root));
+}
+#endif
 
-// The inverse of srgb_to_linear(). The power 1 / 2.4 is 1 / 3 + 1 / 12.
+// The inverse of srgb_to_linear().
 INLINE Floats linear_to_srgb(const Floats x) {
-  const float knee = 0.0031308f, gain = 1.055f * 2.38151377f;  // The second is CUBE_ROOT_GAIN to the power 1.25.
-  const Floats root = cube_root_over_gain(at_least(x, knee));
-  const Floats curve =
-      NATIVE_MATH ? power_times_16(x, 1 / 2.4f) * (1.055f / 16) - 0.055f : root * sqrt(sqrt(root)) * gain - 0.055f;
+  const float knee = 0.0031308f;
+  const Floats curve = srgb_root(at_least(x, knee)) * (SRGB_ROOT * 1.055f) - 0.055f;
   return x >= 1.0f ? 1.0f : x > knee ? curve : x * 12.92f;
 }
 
 // CIE 15: L* over 100.
 #define LIGHTNESS_SLOPE (24389 / 2700.0f)
 INLINE Floats to_lightness(const Floats x) {
-  const Floats above_knee = at_least(x, 216 / 24389.0f);
-  const Floats root = NATIVE_MATH ? power_times_16(above_knee, 1 / 3.0f) : cube_root_over_gain(above_knee);
+  const Floats curve = cube_root(at_least(x, 216 / 24389.0f)) * (CUBE_ROOT * 1.160001f) - 0.16f;
   // The straight part is a tangent to the curve, so the lower of the two is always the right one.
-  return at_most(at_most_one(root * (1.160001f * (NATIVE_MATH ? 1 / 16.0f : CUBE_ROOT_GAIN)) - 0.16f),
-                 x * LIGHTNESS_SLOPE);
+  return at_most(at_most_one(curve), x * LIGHTNESS_SLOPE);
 }
 
 INLINE Floats from_lightness(const Floats x) {

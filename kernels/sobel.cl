@@ -10,7 +10,7 @@ INLINE Numbers l1_norm(const Numbers gx, const Numbers gy) { return absolute(gx)
 
 #if FLOATING_POINT
 INLINE Floats squared_norm(const Floats gx, const Floats gy) { return gx * gx + gy * gy; }
-INLINE Floats l2_norm(const Floats gx, const Floats gy) { return sqrt(squared_norm(gx, gy)); }
+INLINE Floats l2_norm(const Floats gx, const Floats gy) { return square_root(squared_norm(gx, gy)); }
 #endif
 
 INLINE Ints is_above(const Numbers strength, const float threshold) {

@@ -15,14 +15,15 @@ void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
   schedule.convert = schedule.convert_to_deep_pixels = schedule.convert_large_pixels = schedule.separable = {kLanes, 1};
   const int floats = hardware.has_clang_vectors ? hardware.vector_bytes / 4 : kLanes;
   auto E = [](const char *n, int d) { return getenv(n) ? atoi(getenv(n)) : d; };
-  schedule.convert = {E("CL", kLanes), E("CR", 1)};
+  schedule.convert.lanes = schedule.separable.lanes = std::min(2 * floats, kLanes);
+  schedule.convert_by_functions = {hardware.has_clang_vectors ? std::min(4 * floats, E("CL", 32)) : kLanes, 1};
   schedule.filter_of_one_component = {E("FL", floats), E("FR", 4)};
   schedule.filter = {E("FL", floats), E("FR", 6)};
   schedule.thinning = {E("TL", std::max(floats, 8)), E("TR", 4)};
   schedule.joining = {8, 8};
   schedule.vectors_at_once = 4;
   schedule.local_line_bytes = static_cast<int>(std::min<size_t>(hardware.local_memory_bytes, 1 << 20));
-  schedule.best_tile_bytes = getenv("TB") ? atoi(getenv("TB")) : 64 << 10;
+  schedule.longest_line = E("LL", 2200);
   schedule.slice_lanes = kLanes;
   schedule.most_radius_in_registers = INT_MAX;  // What spills stays in the cache.
   // A network keeps dozens of vectors alive, so each must be a single register.
@@ -37,7 +38,7 @@ void schedule_for_gpu(const Hardware &hardware, Schedule &schedule) {
   schedule.alignment = 16;
   schedule.group_width = std::min(hardware.sub_group_size, kGroupSize);
   schedule.group_height = kGroupSize / schedule.group_width;
-  schedule.convert = schedule.convert_in_pairs = {4, 2};
+  schedule.convert = schedule.convert_in_pairs = schedule.convert_by_functions = {4, 2};
   schedule.convert_to_deep_pixels = {2, 2};
   schedule.convert_large_pixels = {2, 1};
   schedule.filter_of_one_component = {8, 8};
@@ -46,6 +47,7 @@ void schedule_for_gpu(const Hardware &hardware, Schedule &schedule) {
   schedule.curves_by_table = true;
   schedule.separable = {4, 1};
   schedule.vectors_at_once = 1;
+  schedule.longest_line = 1024;
   // More than 32 KiB would leave room for too few groups at a time. The compiler may take an eighth for itself.
   schedule.local_line_bytes = static_cast<int>(std::min<size_t>(hardware.local_memory_bytes, 32 << 10) * 7 / 8);
   schedule.median = {{{{8, 8}}, {{2, 8}, 12}, {{}, 32}}};

@@ -35,6 +35,7 @@ struct Schedule {
 
   BlockShape convert;
   BlockShape convert_in_pairs;        // Where the even and the odd pixels are worked out apart
+  BlockShape convert_by_functions;    // Where the plan has long chains of arithmetic, whose latencies must overlap
   BlockShape convert_to_deep_pixels;  // Of 6 bytes or more
   BlockShape convert_large_pixels;    // Of 12 bytes or more, on either side
   bool curves_by_table = false;       // On a CPU, computing a transfer curve is faster than a table look-up
@@ -45,9 +46,9 @@ struct Schedule {
   BlockShape joining;  // Canny's second: 8 lanes, and 8 rows for a whole tile or 2 for a quarter of its work
 
   BlockShape separable;
-  int vectors_at_once;      // Sums that a work-item keeps as it fills lines
-  int local_line_bytes;     // The local memory that a work-group's lines may take
-  int best_tile_bytes = 0;  // On a CPU, strips are so narrow that a tile of lines takes no more, if it can
+  int vectors_at_once;   // Sums that a work-item keeps as it fills lines
+  int local_line_bytes;  // The local memory that a work-group's lines may take
+  int longest_line;      // In samples. A longer one would crowd a cache, or leave room for fewer groups at a time.
 
   std::array<NetworkSchedule, 3> median;  // For radius 1, 2 and 3
   int added_comparators_percent = 0;      // The share of a network's comparators that is done by additions

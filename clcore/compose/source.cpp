@@ -44,6 +44,7 @@ Source::Source(const Schedule &schedule, BlockShape shape, Lanes kind, std::init
   use(kRows);
 
   define("LANES", lanes);
+  define("LANES_SUFFIX", vector_type("", lanes));
   define("STEP", step);
   define("ROWS", rows);
   define("LANE_NUMBERS", literal("Ints", run_of(0, lanes)));
@@ -59,7 +60,7 @@ Source::Source(const Schedule &schedule, BlockShape shape, Lanes kind, std::init
 
 // kernels/primitives/common.cl describes them.
 void Source::define_vector_types() {
-  for (const char *scalar : {"char", "uchar", "short", "ushort", "int", "uint"})
+  for (const char *scalar : {"char", "uchar", "short", "ushort", "int", "uint", "float"})
     for (int count = 2 * kMostStandardLanes; schedule.clang_vectors && count <= kMostLanes; count *= 2)
       definitions_ +=
           cat("typedef ", scalar, " ", vector_type(scalar, count), " __attribute__((ext_vector_type(", count, ")));\n");

@@ -180,7 +180,9 @@ BlockShape shape_for(const Schedule &schedule, const Recipe &recipe, int phases)
   if (phases > 1 && (schedule.simd || out.is_subsampled() || !recipe.across.in_cosited))
     return schedule.convert_in_pairs;
   if (std::max(pixel_bytes(in), pixel_bytes(out)) >= 12) return schedule.convert_large_pixels;
-  return pixel_bytes(out) >= 6 ? schedule.convert_to_deep_pixels : schedule.convert;
+  if (pixel_bytes(out) >= 6) return schedule.convert_to_deep_pixels;
+  return recipe.plan.has_calls() && !in.is_float() && !out.is_float() ? schedule.convert_by_functions
+                                                                      : schedule.convert;
 }
 
 Program compose(const Schedule &schedule, const Recipe &recipe) {

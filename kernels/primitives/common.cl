@@ -6,6 +6,9 @@
 //   Numbers  what arithmetic is done in: floats, or Ints with FIXED_POINT. One lane is a Number.
 //   Floats   the same as Numbers, for code that works only in floats.
 
+#if LANES == 32
+#define float32 float_32
+#endif
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("unroll")
 #define NOT_UNROLLED _Pragma("unroll 1")
@@ -25,7 +28,7 @@
 #define CONVERT_(type, value) convert_##type(value)
 #endif
 #define CONVERT(type, value) CONVERT_(type, value)
-#define CONVERT_LANES(scalar, value) CONVERT(PASTE(scalar, LANES), value)
+#define CONVERT_LANES(scalar, value) CONVERT(PASTE(scalar, LANES_SUFFIX), value)
 
 // The `count` lanes that the constant `picks` name, out of those of `a` followed by those of `b`.
 #if CLANG_VECTORS
@@ -35,13 +38,15 @@
 #endif
 
 // The same bits as another type.
-#define AS_FLOATS PASTE(as_float, LANES)
 #if CLANG_VECTORS
+#define AS_FLOATS(value) __builtin_astype(value, Floats)
 #define AS_CODES(value) __builtin_astype(value, Codes)
+#define AS_INTS(value) __builtin_astype(value, Ints)
 #else
+#define AS_FLOATS PASTE(as_float, LANES)
 #define AS_CODES PASTE(as_uint, LANES)
-#endif
 #define AS_INTS PASTE(as_int, LANES)
+#endif
 
 #if FLOATING_POINT || FIXED_POINT
 // LANES adjacent pixels: R, G and B, or Y, U and V, or a colour space's three, and alpha.

@@ -31,8 +31,21 @@ INLINE Floats weighted_mean(const Floats sum, const Floats weights) {
 
 // 0 if both are 0.
 INLINE Floats quotient(const Floats dividend, const Floats positive) {
-  return NATIVE_MATH ? native_divide(dividend, never_tiny(positive)) : dividend / never_tiny(positive);
+#if NATIVE_MATH
+  return native_divide(dividend, never_tiny(positive));
+#else
+  return dividend / never_tiny(positive);
+#endif
 }
+
+// OpenCL's own functions stop at 16 lanes.
+#if LANES == 32
+#define ON_ALL_LANES(function, value) (Floats)(function((value).lo), function((value).hi))
+#else
+#define ON_ALL_LANES(function, value) function(value)
+#endif
+INLINE Floats square_root(const Floats value) { return ON_ALL_LANES(sqrt, value); }
+INLINE Floats rounded_down(const Floats value) { return ON_ALL_LANES(floor, value); }
 
 INLINE Floats looked_up(global const float *table, const Codes codes) {
   EachLane lanes = {codes};
@@ -58,9 +71,11 @@ INLINE Ints nearest_ints(const Floats value, const bool inexact_ties) {
 // The nearest code from 0 to `most`. The flags are constants, which leave out the clamps that cannot be needed.
 INLINE Codes rounded(const Floats value, const uint most, const bool may_be_low, const bool may_be_high,
                      const bool inexact_ties) {
-  if (ROUNDS_TO_BYTES && most == 255 && (may_be_low || may_be_high || !inexact_ties))
+#if ROUNDS_TO_BYTES
+  if (most == 255 && (may_be_low || may_be_high || !inexact_ties))
     return CONVERT_LANES(
         uint, PASTE(PASTE(convert_uchar, LANES), _sat_rte)(inexact_ties ? value + 4096.0f - 4096.0f : value));
+#endif
   const Floats above = may_be_low ? at_least(value, 0.0f) : value,
                limited = may_be_high ? at_most(above, (float)most) : above;
   return inexact_ties ? near_ties_to_codes(limited, most) : to_codes(limited, most);

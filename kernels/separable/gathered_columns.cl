@@ -21,7 +21,7 @@ INLINE Pixel blend_columns(const Arguments args, const GridFilter filter, const 
 #define VECTOR(number) entry[vector_index(filter, INTERLEAVED_BLOCKS, 0, number)]
   const int line_of[4] = {lines.s0, lines.s1, lines.s2, lines.s3};
   Floats sums[4] = {0.0f};
-  const int taps = VECTOR(kTapCountVector).lanes[0];
+  const int taps = TAKES_ONE_TAP ? 1 : VECTOR(kTapCountVector).lanes[0];
   // Mesa 22.3 aborts if this is a do loop.
   NOT_UNROLLED for (int first = 0; first < taps; first += UNROLLED_TAPS) {
     UNROLLED for (int i = 0; i < 4 * UNROLLED_TAPS; i++) {
@@ -29,7 +29,7 @@ INLINE Pixel blend_columns(const Arguments args, const GridFilter filter, const 
       if (line_of[c] < 0) continue;
       const Floats samples = gather(line_at(args, line_of[c]), &VECTOR(kFirstTapsVector), tap),
                    weights = VECTOR(kWeightsVector + tap).weights;
-      sums[c] = ADD_PRODUCT(sums[c], UNLESS_PADDING(samples, weights), weights);
+      sums[c] = ADD_TAP(sums[c], UNLESS_PADDING(samples, weights), weights);
     }
   }
   return pixel(sums[0], sums[1], sums[2], sums[3]);

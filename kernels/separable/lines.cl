@@ -7,7 +7,14 @@
 // A work-group does both for a strip of the output, STRIP_ROWS high, and strips.cl drives them. The weights come from a
 // table, whose layout is in shared/filter_table.h. This file has the lines themselves, and the arithmetic.
 
-#if FIXED_POINT
+#if TAKES_ONE_TAP
+// Its weight is 1, so samples are copied, and stay codes.
+#define ADD_TAP(sum, value, weight) (value)
+#else
+#define ADD_TAP ADD_PRODUCT
+#endif
+
+#if FIXED_POINT && !TAKES_ONE_TAP
 // Codes are raised to 15 bits and weights have 14 fraction bits, so each sum leaves a bit for overshoots. A line holds
 // its distance from mid-grey, doubled. That wins the bit back for the second step, and keeps neutral chroma exact.
 #define MID_GREY 8192
@@ -21,13 +28,13 @@ INLINE Numbers as_line(const Numbers sum) { return sum; }
 #endif
 
 // A padding tap has the weight 0, which would not cancel an infinity or a NaN.
-#if INPUT_IS_FLOAT
+#if INPUT_IS_FLOAT && !TAKES_ONE_TAP
 #define UNLESS_PADDING(samples, weights) ((weights) == 0.0f ? 0.0f : (samples))
 #else
 #define UNLESS_PADDING(samples, weights) (samples)
 #endif
 
-// LINES is the address space of the lines. In a GPU's local memory their size is a constant.
+// LINES is the address space of the lines. In local memory their size is a constant.
 #ifndef LINE_SIZE
 #define LINE_SIZE args.index.line_size
 #endif

@@ -49,9 +49,9 @@ INLINE Pixel add_tap(const Pixel sum, const Pixel p, const Numbers weight) {
 #if WEIGHS_BY_ALPHA
   const Floats share = p.alpha * weight + LEAST_ALPHA * weight, alpha = share + sum.alpha;
 #else
-  const Numbers share = weight, alpha = ADD_PRODUCT(sum.alpha, p.alpha, weight);
+  const Numbers share = weight, alpha = ADD_TAP(sum.alpha, p.alpha, weight);
 #endif
-  return pixel(ADD_PRODUCT(sum.a, p.a, share), ADD_PRODUCT(sum.b, p.b, share), ADD_PRODUCT(sum.c, p.c, share), alpha);
+  return pixel(ADD_TAP(sum.a, p.a, share), ADD_TAP(sum.b, p.b, share), ADD_TAP(sum.c, p.c, share), alpha);
 }
 
 INLINE Pixel flat_pixel(const Numbers value) { return pixel(value, value, value, value); }
@@ -64,7 +64,7 @@ INLINE int blend_vectors(const Arguments args, global const RowEntry *entry, con
   NOT_UNROLLED for (; x < strip.end; x += GROUP_SIZE * vectors * STEP) {
     Pixel sums[VECTORS_AT_ONCE];
     UNROLLED for (int v = 0; v < VECTORS_AT_ONCE; v++) sums[v] = flat_pixel((Numbers)ROW_SUM_START);
-    NOT_UNROLLED for (int tap = 0; tap == 0 || tap < rows.taps; tap += UNROLLED_TAPS) {
+    NOT_UNROLLED for (int tap = 0; tap == 0 || (!TAKES_ONE_TAP && tap < rows.taps); tap += UNROLLED_TAPS) {
       UNROLLED for (int i = 0; i < VECTORS_AT_ONCE * UNROLLED_TAPS; i++) {
         const int v = i % VECTORS_AT_ONCE, ahead = i / VECTORS_AT_ONCE;
         // A padding tap has the weight 0, and reads the last real row again.

@@ -14,7 +14,7 @@ typedef struct __attribute__((packed, aligned(sizeof(Number)))) {
 INLINE LINES Column *columns_of(const Arguments args) { return (LINES Column *)line_at(args, INPUT_TILES * TILE_ROWS); }
 
 INLINE LINES Number *filtered_line(const Arguments args, const int line) {
-  return line_at(args, (INPUT_TILES + 1) * TILE_ROWS) + line * args.index.filtered_line_size;
+  return line_at(args, (INPUT_TILES + 1) * TILE_ROWS + line);
 }
 
 // What block() reads. The component's lines start at `first_line`, and it has this subsampling.
@@ -57,12 +57,12 @@ OUT_OF_LINE void blend_columns(LINES Number *filtered, const size_t line_size, L
     }
     global const int *weights = entry + kWeightsVector * COLUMNS_AT_ONCE;
     LINES const Column *tap = columns;
-    int taps = entry[kTapCountVector * COLUMNS_AT_ONCE];
+    int taps = TAKES_ONE_TAP ? 1 : entry[kTapCountVector * COLUMNS_AT_ONCE];
     NOT_UNROLLED do {
       UNROLLED for (int i = 0; i < COLUMNS_AT_ONCE; i++) {
         const Column samples = *(LINES const Column *)((LINES const char *)tap + offsets[i]),
                      weight = EVERY_LANE(Column, weights[i]);
-        sums[i] = ADD_PRODUCT(sums[i], UNLESS_PADDING(samples, weight), weight);
+        sums[i] = ADD_TAP(sums[i], UNLESS_PADDING(samples, weight), weight);
       }
       weights += COLUMNS_AT_ONCE;
       tap += step;
@@ -114,9 +114,8 @@ ONE_COPY_IF_IT_SERVES_ALL void filter_grid(const Arguments *arguments, const int
       if (tile != transposed)
         transpose_lines(columns_of(args), line_at(args, (transposed = tile) * TILE_ROWS), LINE_SIZE,
                         strip.end_of_reads - strip.first);
-      blend_columns(filtered_line(args, first_line_of[c] + top), args.index.filtered_line_size,
-                    columns_of(args) + place_of[c], grid.samples_in_pixel, args.weights,
-                    &arguments->index.filters[filter_number], left / subsampling.x,
+      blend_columns(filtered_line(args, first_line_of[c] + top), LINE_SIZE, columns_of(args) + place_of[c],
+                    grid.samples_in_pixel, args.weights, &arguments->index.filters[filter_number], left / subsampling.x,
                     (width + subsampling.x - 1) / subsampling.x);
     }
   }

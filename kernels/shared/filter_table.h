@@ -56,8 +56,7 @@ static inline int grid_filter_number(const bool from_chroma, const bool to_chrom
 
 // The table's index, which the kernel takes as an argument.
 typedef struct {
-  int strip_width;                                      // In output pixels
-  int line_size, filtered_line_size, samples_in_group;  // The last is all that one work-group keeps
+  int line_size, strip_width;  // In samples and in output pixels
   GridFilter filters[kGridFilters];
 } FilterIndex;
 

@@ -23,8 +23,8 @@ class Columns {
 };
 
 // Each defines its constants, and fills in `composed` but for its program. A GPU gathers, and a CPU transposes.
-std::unique_ptr<Columns> gathered_columns(Source &source, const Recipe &recipe, Variant variant, Composed &composed);
-std::unique_ptr<Columns> transposed_columns(Source &source, const Recipe &recipe, Variant variant, Composed &composed);
+std::unique_ptr<Columns> gathered_columns(Source &source, const Recipe &recipe, Composed &composed);
+std::unique_ptr<Columns> transposed_columns(Source &source, const Recipe &recipe, Composed &composed);
 
 // The subsampling of the two grids that a filter joins.
 inline Subsampling input_subsampling(const Recipe &recipe, int filter) {

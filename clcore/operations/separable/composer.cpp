@@ -31,7 +31,14 @@ bool multiplies_by_alpha(const Source &source, const Recipe &recipe) {
   return recipe.weighs_by_alpha && !source.is_fixed_point();
 }
 
-void compose_plane_reader(Source &source, const Format &in) {
+// With room for the fractions that weights give it.
+Sample read_sample(Body &body, const Recipe &recipe, int component, const std::string &codes) {
+  const Sample sample = decode(body, *recipe.in, component, codes);
+  return recipe.usual_taps == 1 ? sample : Arithmetic::of(body.source).with_fraction(body, sample);
+}
+
+void compose_plane_reader(Source &source, const Recipe &recipe) {
+  const Format &in = *recipe.in;
   const Component &component = in.components[0];
   const int unit_bytes = ceil_div(component.depth, 8), unit_bits = unit_bytes * 8;
   const std::string type = source.access_type(unit_bytes, source.lanes);
@@ -43,8 +50,7 @@ void compose_plane_reader(Source &source, const Format &in) {
   const std::string codes = body.let(
       "Codes", cat("(", units, applying(">>", "Codes", {static_cast<uint32_t>(component.offsets[0] % unit_bits)}, 0),
                    ")", applying("&", "Codes", {low_bits(component.depth)}, low_bits(unit_bits))));
-  const Sample samples = Arithmetic::of(source).with_fraction(body, decode(body, in, 0, codes));
-  body.run("return " + call("flat_pixel", samples.numbers));
+  body.run("return " + call("flat_pixel", read_sample(body, recipe, 0, codes).numbers));
   body.finish("Pixel read_plane(const Plane plane, const int x, const int y, const bool unchecked)");
 }
 
@@ -56,7 +62,7 @@ void compose_component_readers(Source &source, const Recipe &recipe) {
     Pixel pixel = empty_pixel();
     for (int c = 0; c < kComponents; c++)
       if (in.has(c) && is_subsampled(in, c) == chroma)
-        pixel[c] = Arithmetic::of(source).with_fraction(body, decode(body, in, c, reader.codes(c, 0, 0, source.step)));
+        pixel[c] = read_sample(body, recipe, c, reader.codes(c, 0, 0, source.step));
     body.run("return " + whole(chroma ? pixel : apply_plan(body, recipe.before, pixel)));
     body.finish(cat("Pixel ", chroma ? "read_chroma" : "read_full", "(READ_PARAMETERS)"));
   }
@@ -90,11 +96,14 @@ Pixel filtered(Body &body, Columns &columns, const Recipe &recipe, bool to_chrom
       pixel[c] = {body.let("Numbers", call("weighted_mean", pixel[c].numbers, sum_of(kAlpha)))};
     else if (is_weighted && recipe.out->is_float())
       pixel[c] = {body.let("Numbers", call("without_least_alpha", pixel[c].numbers))};
-    if (body.source.is_fixed_point()) add_fraction_bits(body, recipe, pixel[c]);
+    if (body.source.is_fixed_point() && recipe.usual_taps == 1)
+      pixel[c].codes = body.let("Codes", call("AS_CODES", pixel[c].numbers));
+    else if (body.source.is_fixed_point())
+      add_fraction_bits(body, recipe, pixel[c]);
     if (recipe.has_negative_weights || in.is_float() || !recipe.before.steps.empty()) continue;
     // A mean stays within the range of the codes, but for rounding in its sum.
     pixel[c].low = 0;
-    pixel[c].high = most * (1 + 0x1p-10);
+    pixel[c].high = recipe.usual_taps == 1 ? most : most * (1 + 0x1p-10);
   }
   return pixel;
 }
@@ -128,6 +137,7 @@ void begin(Source &source, const Recipe &recipe, Variant variant) {
   source.define("LINES", variant.lines_are_local ? "local" : "global");
   source.define("LINES_ARE_LOCAL", variant.lines_are_local);
   source.define("INPUT_IS_FLOAT", recipe.in->is_float());
+  source.define("TAKES_ONE_TAP", recipe.usual_taps == 1);
   source.define("HAS_CHROMA_GRID", recipe.in->is_subsampled());
   source.define("WEIGHS_BY_ALPHA", multiplies_by_alpha(source, recipe));
   source.define("READS_WHOLE_PLANES", reads_whole_planes(source, recipe));
@@ -165,19 +175,28 @@ Composed compose(const Schedule &schedule, const Recipe &recipe, Variant variant
   begin(source, recipe, variant);
   Composed composed{.lines = {source.lane_bytes}};
   const std::unique_ptr<Columns> columns =
-      (schedule.simd ? transposed_columns : gathered_columns)(source, recipe, variant, composed);
+      (schedule.simd ? transposed_columns : gathered_columns)(source, recipe, composed);
   source.define("UNROLLED_TAPS", composed.shape.unrolled_taps);
   source.define("STRIP_ROWS", composed.shape.strip_rows);
   source.append(kernels::separable_strips);
 
   if (reads_whole_planes(source, recipe))
-    compose_plane_reader(source, *recipe.in);
+    compose_plane_reader(source, recipe);
   else
     compose_component_readers(source, recipe);
   Body block(source);
   write_block(block, [&](int c, int row) { return output_codes(block, *columns, recipe, c, row); });
   columns->finish(block);
   block.finish();
+
+  LineLayout &lines = composed.lines;
+  source.define("LINE_COUNT", lines.line_count);
+  if (variant.lines_are_local) {
+    const int room = schedule.local_line_bytes / lines.sample_bytes / std::max(lines.line_count, 1);
+    lines.fixed_line_size = std::min(schedule.longest_line, room / kLineUnit * kLineUnit);
+    if (schedule.simd) lines.fixed_line_size = ((lines.fixed_line_size / kLineUnit - 1) | 1) * kLineUnit;
+    source.define("LINE_SIZE", std::max(lines.fixed_line_size, 0));
+  }
   composed.program = std::move(source).finish("filter_strips");
   return composed;
 }

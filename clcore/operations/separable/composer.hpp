@@ -43,13 +43,16 @@ struct Recipe {
 // other.
 bool has_fixed_point_program(const Schedule &schedule, const Recipe &recipe);
 
+// A line is a whole number of these samples. On a CPU that number is odd, which spreads the lines over a cache's sets.
+inline constexpr int kLineUnit = 32;
+
 // How a program uses a work-group's memory.
 struct LineLayout {
   int sample_bytes;
   int samples_in_pixel = 1;  // The most that one line has
   int samples_at_once = 1;   // A line is filled up to a multiple of this
-  int line_count = 0, filtered_line_count = 0;
-  int fixed_line_size = 0;  // In samples, if that is compiled in
+  int line_count = 0;
+  int fixed_line_size = 0;  // In samples, if the lines are in local memory
 };
 
 struct Composed {

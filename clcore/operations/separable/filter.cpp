@@ -2,6 +2,7 @@
 #include "clcore/operations/separable/filter.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace clcore {
@@ -17,8 +18,15 @@ Grid grid_down(const Encoding &encoding, bool chroma, int height, std::optional<
   return Grid::of(height, chroma ? encoding.format->chroma.y : 1, encoding.cosited_y, parity);
 }
 
+Plan border_plan(const Encoding &out, const PixelSettings &pixels) {
+  return plan_conversion({find_format("RGBA")}, out, {.normalisation = pixels.normalisation});
+}
+
 template <class Kind>
-Recipe recipe_for(const Kind &kind) {
+Recipe recipe_for(const Kind &kind, bool moves_words) {
+  // With one tap nothing is computed, so the bits of a float pass through as they are.
+  const Format *const word = find_format("GRAY_F32LE");
+  if (moves_words) return {.in = word, .out = word, .usual_taps = 1};
   const Format &in = *kind.in.format, &out = *kind.out.format;
   // Hue wraps around, so it cannot be averaged, and is filtered as RGB.
   const Encoding filtered = in.has_hue() ? Encoding{find_format("RGB_F32LE")} : kind.in;
@@ -26,10 +34,18 @@ Recipe recipe_for(const Kind &kind) {
           .out = &out,
           .before = in.has_hue() ? plan_conversion(kind.in, filtered) : Plan{},
           .after = plan_conversion(filtered, kind.out, kind.pixels, true),
-          .border = plan_conversion({find_format("RGBA")}, kind.out, {.normalisation = kind.pixels.normalisation}),
+          .border = border_plan(kind.out, kind.pixels),
           .usual_taps = kind.usual_taps,
           .has_negative_weights = kind.has_negative_weights,
           .weighs_by_alpha = kind.usual_taps > 1 && input_is_weighted_by_alpha(in, out, kind.pixels.alpha_mode)};
+}
+
+// Whether each output pixel is a copy of an input pixel of four bytes. It is then moved whole.
+template <class Kind>
+bool moves_words(const Kind &kind, const Schedule &schedule) {
+  const Format &format = *kind.in.format;
+  return schedule.simd && kind.usual_taps == 1 && kind.in == kind.out && kind.pixels.alpha_mode == AlphaMode::kKeep &&
+         format.planes.size() == 1 && format.components[kAlpha].depth == 8;
 }
 
 }  // namespace
@@ -37,7 +53,8 @@ Recipe recipe_for(const Kind &kind) {
 SeparableFilter::SeparableFilter(std::shared_ptr<Context> context, const Kind &kind)
     : context_(std::move(context)),
       kind_(kind),
-      recipe_(recipe_for(kind)),
+      moves_words_(moves_words(kind, schedule_of(*context_))),
+      recipe_(recipe_for(kind, moves_words_)),
       has_fixed_point_(has_fixed_point_program(schedule_of(*context_), recipe_)),
       filters_(compose(schedule_of(*context_), recipe_, {.fixed_point = false, .lines_are_local = true}).filters) {
   adopt_kind(kind);
@@ -45,7 +62,7 @@ SeparableFilter::SeparableFilter(std::shared_ptr<Context> context, const Kind &k
 }
 
 bool SeparableFilter::adopt_kind(const Kind &kind) {
-  const Recipe recipe = recipe_for(kind);
+  const Recipe recipe = recipe_for(kind, moves_words(kind, schedule_of(*context_)));
   if (kind.in != kind_.in || kind.out != kind_.out || recipe != recipe_) return false;
   for (const Plan *plan : {&recipe.before, &recipe.after, &recipe.border}) arguments_.set(*context_, *plan);
   return true;
@@ -60,10 +77,15 @@ void SeparableFilter::set_border_colour(uint32_t argb) {
   };
   Vector values{byte(16), byte(8), byte(0), byte(24)};
   arguments_.set(kBorderColour, as_floats(values));
-  if (!recipe_.border.is_affine()) return;
-  for (const Step &step : recipe_.border.steps) values = std::get<AffineStep>(step).map(values);
+  if (!has_fixed_point_ && !moves_words_) return;
+  for (const Step &step : border_plan(kind_.out, {}).steps) values = std::get<AffineStep>(step).map(values);
   for (double &code : values) code = std::clamp(std::rint(code), 0.0, 255.0);
   arguments_.set(kBorderCodes, as_floats(values));
+  if (!moves_words_) return;
+  uint32_t word = 0;
+  for (int c = 0; c < kComponents; c++)
+    word |= static_cast<uint32_t>(values[c]) << kind_.out.format->components[c].offsets[0];
+  arguments_.set(kBorderColour, {std::bit_cast<float>(word)});
 }
 
 Pass &SeparableFilter::pass(bool fixed_point) {
@@ -95,7 +117,7 @@ void SeparableFilter::set_weights(Size in, Size out, Rect picture, TapRule rule)
   }
   passes_ = {&pass(takes_fixed_point_)};
   if (takes_fixed_point_ && recipe_.weighs_by_alpha) passes_.push_back(&pass(false));
-  for (Pass *each : passes_) each->set_taps(taps_across_);
+  for (Pass *each : passes_) each->set_taps(taps_across_, out.width);
 }
 
 std::optional<int> SeparableFilter::rows_read(const Frame &, int out_rows) const { return rows_read_[out_rows]; }

@@ -48,6 +48,7 @@ class SeparableFilter : public Operation {
 
   std::shared_ptr<Context> context_;
   Kind kind_;
+  bool moves_words_;
   separable::Recipe recipe_;
   bool has_fixed_point_;
   std::bitset<kGridFilters> filters_;                          // Those that the output needs

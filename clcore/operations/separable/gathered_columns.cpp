@@ -13,8 +13,7 @@ namespace {
 // One line is one component of one output row, under one grid filter.
 class GatheredColumns final : public Columns {
  public:
-  GatheredColumns(Source &source, const Recipe &recipe, Variant variant, Composed &composed)
-      : recipe_(recipe), variant_(variant), composed_(composed) {
+  GatheredColumns(Source &source, const Recipe &recipe, Composed &composed) : recipe_(recipe), composed_(composed) {
     composed.shape = {.lanes = source.lanes,
                       .columns_in_block = source.step,
                       .columns_in_chroma_block = source.step / 2,
@@ -64,12 +63,6 @@ class GatheredColumns final : public Columns {
                       call("(int4)", join(by_component)), "unchecked"));
     }
     body.finish(kFillLines);
-
-    if (!variant_.lines_are_local) return;
-    constexpr int kLongestLine = 1024;  // A longer one would leave room for fewer groups at a time, and gain nothing.
-    const int floats = source.schedule.local_line_bytes / static_cast<int>(sizeof(float));
-    composed_.lines.fixed_line_size = std::min(kLongestLine, floats / std::max(line_count, 1) / 32 * 32);
-    source.define("LINE_SIZE", composed_.lines.fixed_line_size);
   }
 
  private:
@@ -85,15 +78,14 @@ class GatheredColumns final : public Columns {
   static std::string macro_name(int filter, size_t index) { return cat("LINES_", filter, "_", index / kComponents); }
 
   const Recipe &recipe_;
-  Variant variant_;
   Composed &composed_;
   std::map<int, std::vector<Line>> lines_;  // By grid filter
 };
 
 }  // namespace
 
-std::unique_ptr<Columns> gathered_columns(Source &source, const Recipe &recipe, Variant variant, Composed &composed) {
-  return std::make_unique<GatheredColumns>(source, recipe, variant, composed);
+std::unique_ptr<Columns> gathered_columns(Source &source, const Recipe &recipe, Composed &composed) {
+  return std::make_unique<GatheredColumns>(source, recipe, composed);
 }
 
 }  // namespace clcore::separable

@@ -19,52 +19,46 @@ int Pass::narrowest_strip() {
   return std::lcm(composed.program.block.lanes, 2 * composed.shape.columns_in_chroma_block);
 }
 
-// A GPU's has a block for each work-item.
-int Pass::widest_strip() {
-  static const int kBlocksOnCpu = getenv("SB") ? atoi(getenv("SB")) : 64;
-  const auto blocks = static_cast<int>(std::bit_floor<unsigned>(built().kernel.group_size()));
-  return narrowest_strip() * (schedule_of(*context_).simd ? kBlocksOnCpu : blocks);
+// A GPU's has a block for each work-item. A CPU's may be the whole width.
+int Pass::widest_strip(int width) {
+  if (schedule_of(*context_).simd) return round_up(width, narrowest_strip());
+  return narrowest_strip() * static_cast<int>(std::bit_floor<unsigned>(built().kernel.group_size()));
 }
 
-FilterIndex Pass::sizes_for(int strip_width) {
+int Pass::line_size_for(int strip_width) {
   const Composed &composed = built().composed;
-  const LineLayout &lines = composed.lines;
   const FilterTable table(composed.shape, strip_width);
   int samples = 0;
   for (const auto &[filter, columns] : *across_)
     if (composed.filters[filter])
-      samples = std::max(samples, table.columns_read(filter, columns) * lines.samples_in_pixel);
-  // Lines are whole vectors, and an odd number of them keeps the lines in different sets of a cache.
-  const int vector = static_cast<int>(std::bit_ceil<unsigned>(composed.program.block.lanes));
-  const auto padded = [&](int count) { return (ceil_div(count, vector) | 1) * vector; };
-  FilterIndex sizes{.strip_width = strip_width};
-  sizes.line_size =
-      schedule_of(*context_).simd ? padded(round_up(samples, lines.samples_at_once)) : index_with_gaps(samples);
-  sizes.filtered_line_size = padded(strip_width + 1);
-  sizes.samples_in_group = std::max(sizes.line_size, lines.fixed_line_size) * lines.line_count +
-                           sizes.filtered_line_size * lines.filtered_line_count;
-  return sizes;
+      samples = std::max(samples, table.columns_read(filter, columns) * composed.lines.samples_in_pixel);
+  if (!schedule_of(*context_).simd) return index_with_gaps(samples);
+  // A filtered line is as long as the strip, and its last vector may be read from any sample.
+  samples = std::max(round_up(samples, composed.lines.samples_at_once), strip_width + kLineUnit);
+  return (ceil_div(samples, kLineUnit) | 1) * kLineUnit;
 }
 
-// Takes the widest strips whose lines fit local memory, and on a CPU its first cache too if any do.
-void Pass::set_taps(const TapsByFilter &across) {
+// Takes the widest strips whose lines fit local memory.
+void Pass::set_taps(const TapsByFilter &across, int width) {
   across_ = &across;
   tables_ = {};
   lines_are_local_ = true;
   const Schedule schedule = schedule_of(*context_);
-  const LineLayout &lines = local_.composed.lines;
-  for (int width = widest_strip(); width >= narrowest_strip(); width /= 2) {
-    sizes_ = sizes_for(width);
-    const bool is_best =
-        width == narrowest_strip() || sizes_.line_size * schedule.register_bytes <= schedule.best_tile_bytes;
-    if (lines.fixed_line_size > 0
-            ? sizes_.line_size <= lines.fixed_line_size
-            : is_best && sizes_.samples_in_group * lines.sample_bytes <= schedule.local_line_bytes)
-      return;
+  for (int strips = 1;; strips += schedule.simd ? strips / 8 + 1 : strips) {
+    sizes_.strip_width = round_up(ceil_div(widest_strip(width), strips), narrowest_strip());
+    sizes_.line_size = local_.composed.lines.fixed_line_size;
+    if (line_size_for(sizes_.strip_width) <= sizes_.line_size) return;
+    if (sizes_.strip_width == narrowest_strip()) break;
   }
   if (!global_) global_.emplace(*context_, compose(schedule, recipe_, {fixed_point_, false}));
   lines_are_local_ = false;
-  sizes_ = sizes_for(widest_strip());
+  sizes_.strip_width = widest_strip(width);
+  sizes_.line_size = line_size_for(sizes_.strip_width);
+}
+
+size_t Pass::bytes_in_group() {
+  const LineLayout &lines = built().composed.lines;
+  return static_cast<size_t>(sizes_.line_size) * lines.line_count * lines.sample_bytes;
 }
 
 Pass::DeviceTable Pass::make_device_table(const TapsByFilter &down) {
@@ -82,7 +76,7 @@ int Pass::share_global_lines(Batch &batch, int strips, int height) {
   constexpr size_t kMostBytes = size_t{64} << 20;
   constexpr int kGroupsForEachUnit = 16;
   const Composed &composed = built().composed;
-  const size_t bytes_in_row = static_cast<size_t>(sizes_.samples_in_group) * composed.lines.sample_bytes * strips;
+  const size_t bytes_in_row = bytes_in_group() * strips;
   const size_t worthwhile =
       std::min(kGroupsForEachUnit * hardware_of(*context_).compute_units, ceil_div(height, composed.shape.strip_rows));
   const size_t groups_down = std::clamp<size_t>(kMostBytes / bytes_in_row, 1, worthwhile);
@@ -102,7 +96,7 @@ void Pass::enqueue(Batch &batch, const Frames &frames, Rows rows, Arguments &arg
   const int strips = ceil_div(out.width, sizes_.strip_width), height = rows.end - rows.begin;
   int rows_in_group = composed.shape.strip_rows;
   if (lines_are_local_) {
-    arguments.set_local(kLines, static_cast<size_t>(sizes_.samples_in_group) * composed.lines.sample_bytes);
+    arguments.set_local(kLines, bytes_in_group());
   } else {
     rows_in_group = round_up(ceil_div(height, share_global_lines(batch, strips, out.height)), rows_in_group);
     arguments.set(kLines, global_lines_);

@@ -16,8 +16,8 @@ class Pass {
 
   Pass(std::shared_ptr<Context> context, Recipe recipe, bool fixed_point);
 
-  // Chooses the strips, and drops the tables. `across` must last until the next call.
-  void set_taps(const TapsByFilter &across);
+  // Chooses the strips for an output of this `width`, and drops the tables. `across` must last until the next call.
+  void set_taps(const TapsByFilter &across, int width);
   // Calls `down` only if it has no table yet for this kind of frame or field.
   void enqueue(Batch &batch, const Frames &frames, Rows rows, Arguments &arguments, const TapsDown &down);
 
@@ -36,8 +36,9 @@ class Pass {
 
   Built &built() { return lines_are_local_ ? local_ : *global_; }
   [[nodiscard]] int narrowest_strip();
-  [[nodiscard]] int widest_strip();
-  [[nodiscard]] FilterIndex sizes_for(int strip_width);
+  [[nodiscard]] int widest_strip(int width);
+  [[nodiscard]] int line_size_for(int strip_width);
+  [[nodiscard]] size_t bytes_in_group();
   [[nodiscard]] DeviceTable make_device_table(const TapsByFilter &down);
   [[nodiscard]] int share_global_lines(Batch &batch, int strips, int height);
 

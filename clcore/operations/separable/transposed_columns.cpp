@@ -15,18 +15,18 @@ std::string pair_literal(Subsampling subsampling) { return call("(int2)", subsam
 
 class TransposedColumns final : public Columns {
  public:
-  TransposedColumns(Source &source, const Recipe &recipe, Variant variant, Composed &composed)
+  TransposedColumns(Source &source, const Recipe &recipe, Composed &composed)
       : recipe_(recipe),
         composed_(composed),
         whole_planes_(reads_whole_planes(source, recipe)),
-        marks_rows_(recipe.weighs_by_alpha && variant.fixed_point),
+        marks_rows_(recipe.weighs_by_alpha && source.is_fixed_point()),
         tile_rows_(source.schedule.register_bytes / source.lane_bytes) {
     composed.shape = {.lanes = kColumnsAtOnce,
                       .columns_in_block = kColumnsAtOnce,
                       .columns_in_chroma_block = kColumnsAtOnce,
                       .read_step = whole_planes_ ? 1 : source.step,
                       .strip_rows = tile_rows_ * recipe.out->chroma.y,
-                      .fixed_point = variant.fixed_point};
+                      .fixed_point = source.is_fixed_point()};
     const int input_tiles = whole_planes_ ? 1 : kComponents;
     composed.lines.line_count = (input_tiles + 1) * tile_rows_;
     source.define("INPUT_TILES", input_tiles);
@@ -50,14 +50,15 @@ class TransposedColumns final : public Columns {
 
   void finish(const Body &block) override {
     std::map<std::pair<int, int>, Call> calls;  // By filter and plane
+    int filtered_lines = 0;
     for (const auto &[key, variables] : variables_) {
       const auto [filter, c] = key;
       if (std::ranges::none_of(variables, [&](const std::string &name) { return block.uses(name); })) continue;
       const Component &component = recipe_.in->components[c];
       Call &grid = calls[{filter, whole_planes_ ? component.plane : 0}];
-      grid.first_lines[c] = composed_.lines.filtered_line_count;
+      grid.first_lines[c] = filtered_lines;
       block.source.define(macro_name(filter, c), grid.first_lines[c]);
-      composed_.lines.filtered_line_count += rows_in_strip(filter);
+      filtered_lines += rows_in_strip(filter);
       composed_.filters.set(filter);
       if (whole_planes_) {
         grid.samples_in_pixel = samples_in_pixel(component);
@@ -67,6 +68,8 @@ class TransposedColumns final : public Columns {
           grid.samples_in_pixel * block.source.schedule.register_bytes;
       composed_.lines.samples_in_pixel = std::max(composed_.lines.samples_in_pixel, grid.samples_in_pixel);
     }
+
+    composed_.lines.line_count += filtered_lines;
 
     Body body(block.source);
     for (const auto &[key, grid] : calls) {
@@ -148,8 +151,8 @@ class TransposedColumns final : public Columns {
 
 }  // namespace
 
-std::unique_ptr<Columns> transposed_columns(Source &source, const Recipe &recipe, Variant variant, Composed &composed) {
-  return std::make_unique<TransposedColumns>(source, recipe, variant, composed);
+std::unique_ptr<Columns> transposed_columns(Source &source, const Recipe &recipe, Composed &composed) {
+  return std::make_unique<TransposedColumns>(source, recipe, composed);
 }
 
 }  // namespace clcore::separable
