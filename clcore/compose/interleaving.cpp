@@ -50,13 +50,16 @@ Interleaving::Interleaving(Body &body, int spacing, int count)
       spacing_(spacing),
       count_(count),
       lane_bytes_(body.source.lane_bytes),
-      piece_lanes_(kPieceBytes / lane_bytes_),
+      piece_bytes_(spacing % lane_bytes_ == 0
+                       ? std::min(body.source.schedule.word_shuffle_bytes, vector_bytes(body.source))
+                       : kPieceBytes),
+      piece_lanes_(piece_bytes_ / lane_bytes_),
       pieces_(body.source.lanes / piece_lanes_),
-      windows_(ceil_div(spacing * piece_lanes_, kPieceBytes)) {}
+      windows_(ceil_div(spacing * piece_lanes_, piece_bytes_)) {}
 
 std::vector<Interleaving::Pick> Interleaving::lane_picks(const std::function<Pick(int)> &source_and_lane) const {
-  std::vector<Pick> picks(kPieceBytes);
-  for (int byte = 0; byte < kPieceBytes; byte++) {
+  std::vector<Pick> picks(piece_bytes_);
+  for (int byte = 0; byte < piece_bytes_; byte++) {
     const auto [source, lane] = source_and_lane(byte / lane_bytes_);
     picks[byte] = {source, lane * lane_bytes_ + byte % lane_bytes_};
   }
@@ -66,18 +69,18 @@ std::vector<Interleaving::Pick> Interleaving::lane_picks(const std::function<Pic
 // Byte i of each piece comes from picks[i], or is anything if that has no source. One source joins at a time.
 std::string Interleaving::collected(const Vectors &sources, const std::vector<Pick> &picks) {
   std::string result;
-  std::vector<int> places(kPieceBytes, kAny);  // Of the bytes that `result` has so far
+  std::vector<int> places(piece_bytes_, kAny);  // Of the bytes that `result` has so far
   int joined = 0;
   for (int source = 0; source < std::ssize(sources); source++) {
     if (std::ranges::count(picks, source, &Pick::source) == 0) continue;
-    for (int byte = 0; byte < kPieceBytes; byte++)
-      if (picks[byte].source == source) places[byte] = picks[byte].byte + (joined > 0 ? kPieceBytes : 0);
+    for (int byte = 0; byte < piece_bytes_; byte++)
+      if (picks[byte].source == source) places[byte] = picks[byte].byte + (joined > 0 ? piece_bytes_ : 0);
     if (joined++ == 0) {
       result = sources[source];
       continue;
     }
     result = shuffled_bytes(body_, result, sources[source], places);
-    for (int byte = 0; byte < kPieceBytes; byte++)
+    for (int byte = 0; byte < piece_bytes_; byte++)
       if (places[byte] != kAny) places[byte] = byte;
   }
   return joined > 1 ? result : shuffled_bytes(body_, result, result, places);
@@ -99,18 +102,33 @@ Interleaving::Vectors Interleaving::zip_rounds(Vectors vectors, int rounds) {
   return vectors;
 }
 
+// Keeps the even or the odd lanes until only those of `word` are left. It suits shuffles that take any lanes.
+std::string Interleaving::unzipped(Vectors vectors, int word) {
+  for (; vectors.size() > 1; word /= 2) {
+    const std::vector<Pick> picks = lane_picks([&](int lane) {
+      return Pick{(2 * lane + word % 2) / piece_lanes_, (2 * lane + word % 2) % piece_lanes_};
+    });
+    for (size_t i = 0; i < vectors.size() / 2; i++) vectors[i] = collected({vectors[2 * i], vectors[2 * i + 1]}, picks);
+    vectors.resize(vectors.size() / 2);
+  }
+  return vectors[0];
+}
+
 std::string Interleaving::take_apart(const Load &load, int offset, int size) {
   Vectors windows;
   for (int window = 0; window < windows_; window++) {
     Vectors pieces;
     for (int piece = 0; piece < pieces_; piece++)
-      pieces.push_back(
-          load((piece * piece_lanes_ < count_ ? piece * piece_lanes_ * spacing_ : 0) + window * kPieceBytes));
+      pieces.push_back(load(
+          (piece * piece_lanes_ < count_ ? piece * piece_lanes_ * spacing_ : 0) + window * piece_bytes_, piece_lanes_));
     windows.push_back(body_.let("Codes", call("opaque", call("(Codes)", join(pieces)))));
   }
-  if (spacing_ % lane_bytes_ == 0 && windows_ > 2) {
-    const int word = offset / lane_bytes_;
-    if (windows_ % 2 == 0) return zip_rounds(windows, log2_of(piece_lanes_))[word];
+  const int word = offset / lane_bytes_;
+  const bool is_many_words = spacing_ % lane_bytes_ == 0 && windows_ > 2;
+  if (is_many_words && windows_ % 2 == 0 && piece_bytes_ == kPieceBytes)
+    return zip_rounds(windows, log2_of(piece_lanes_))[word];
+  if (is_many_words && std::has_single_bit(windows.size())) return unzipped(windows, word);
+  if (is_many_words && piece_bytes_ == kPieceBytes) {
     // With an odd number of words, no two samples have the same lane in their windows. Blends are the cheapest
     // shuffles.
     std::vector<int> sources(piece_lanes_);
@@ -120,11 +138,11 @@ std::string Interleaving::take_apart(const Load &load, int offset, int size) {
                        return Pick{0, (lane * windows_ + word) % piece_lanes_};
                      }));
   }
-  std::vector<Pick> picks(kPieceBytes, {kAny, kAny});
+  std::vector<Pick> picks(piece_bytes_, {kAny, kAny});
   for (int lane = 0; lane < piece_lanes_; lane++)
     for (int byte = 0; byte < size; byte++) {
       const int at = lane * spacing_ + offset + byte;
-      picks[lane * lane_bytes_ + byte] = {at / kPieceBytes, at % kPieceBytes};
+      picks[lane * lane_bytes_ + byte] = {at / piece_bytes_, at % piece_bytes_};
     }
   return collected(windows, picks);
 }
@@ -134,7 +152,7 @@ Interleaving::Vectors Interleaving::interleaved(const Vectors &words) {
   const bool is_whole_words = spacing_ % lane_bytes_ == 0;
   if (is_whole_words && std::has_single_bit(words.size())) return zip_rounds(words, log2_of(windows_));
   // The reverse of take_apart()'s blends.
-  const bool blends = is_whole_words && windows_ % 2 == 1;
+  const bool blends = is_whole_words && windows_ % 2 == 1 && piece_bytes_ == kPieceBytes;
   Vectors sources = words;
   for (int word = 0; blends && word < windows_; word++) {
     std::vector<int> lanes(piece_lanes_);
@@ -145,9 +163,9 @@ Interleaving::Vectors Interleaving::interleaved(const Vectors &words) {
   }
   Vectors windows;
   for (int window = 0; window < windows_; window++) {
-    std::vector<Pick> picks(kPieceBytes, {kAny, kAny});
-    for (int byte = 0; byte < kPieceBytes; byte++) {
-      const int at = window * kPieceBytes + byte, lane = at / spacing_, offset = at % spacing_;
+    std::vector<Pick> picks(piece_bytes_, {kAny, kAny});
+    for (int byte = 0; byte < piece_bytes_; byte++) {
+      const int at = window * piece_bytes_ + byte, lane = at / spacing_, offset = at % spacing_;
       if (lane < piece_lanes_)
         picks[byte] = {offset / lane_bytes_, blends ? byte : lane * lane_bytes_ + offset % lane_bytes_};
     }
@@ -162,10 +180,10 @@ void Interleaving::put_together(const Vectors &words, const Store &store) {
   const int bytes = vector_bytes(body_.source), end = count_ * spacing_, bytes_of_piece = piece_lanes_ * spacing_;
   // In rising order, so that each store covers what the last wrote beyond its own samples.
   for (int at = 0; at < end;) {
-    const int piece = at / bytes_of_piece, window = at % bytes_of_piece / kPieceBytes,
-              first = at % bytes_of_piece % kPieceBytes;
-    const int size = std::min<int>(std::bit_floor<unsigned>(end - at), first == 0 ? kPieceBytes : first & -first);
-    store(at, size, picked(windows[window], bytes, run_of(piece * kPieceBytes + first, size)));
+    const int piece = at / bytes_of_piece, window = at % bytes_of_piece / piece_bytes_,
+              first = at % bytes_of_piece % piece_bytes_;
+    const int size = std::min<int>(std::bit_floor<unsigned>(end - at), first == 0 ? piece_bytes_ : first & -first);
+    store(at, size, picked(windows[window], bytes, run_of(piece * piece_bytes_ + first, size)));
     at = std::min(at + size, (piece + 1) * bytes_of_piece);
   }
 }

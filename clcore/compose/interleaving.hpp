@@ -3,6 +3,7 @@
 //
 // Up to AVX2, a shuffle is cheap only within each 16-byte piece of a register, and LLVM turns a shuffle across pieces
 // into many instructions. So each piece is loaded or stored at its own address, and all shuffles stay within pieces.
+// AVX-512 moves words freely, so for those its piece is the whole register.
 #pragma once
 
 #include <functional>
@@ -23,8 +24,8 @@ std::vector<int> in_each_piece(const std::vector<int> &picks, int lanes);
 // The samples of a run lie `spacing` bytes apart, which is more than 2. A vector has one in each lane.
 class Interleaving {
  public:
-  // Gives an expression for the piece at a byte of the run.
-  using Load = std::function<std::string(int byte)>;
+  // Gives an expression for so many lanes from a byte of the run on.
+  using Load = std::function<std::string(int byte, int lanes)>;
   using Store = std::function<void(int byte, int size, const std::string &bytes)>;
 
   Interleaving(Body &body, int spacing, int count);
@@ -43,10 +44,11 @@ class Interleaving {
   std::string collected(const Vectors &sources, const std::vector<Pick> &picks);
   Vectors zip_rounds(Vectors vectors, int rounds);
   [[nodiscard]] std::vector<Pick> lane_picks(const std::function<Pick(int lane)> &source_and_lane) const;
+  std::string unzipped(Vectors vectors, int word);
   Vectors interleaved(const Vectors &words);
 
   Body &body_;
-  const int spacing_, count_, lane_bytes_, piece_lanes_, pieces_, windows_;
+  const int spacing_, count_, lane_bytes_, piece_bytes_, piece_lanes_, pieces_, windows_;
 };
 
 // A variable of `Codes` whose lanes have a byte from each of `ints`, the first lowest, limited to 0 to 255.

@@ -32,7 +32,7 @@ PlaneAccess::Pieces PlaneAccess::pieces(int bits_between_samples) const {
 bool PlaneAccess::shuffles_in_pieces(int bits_between_samples) const {
   const Source &source = body_.source;
   // Groups of more than two pixels space their samples unevenly.
-  return source.schedule.shuffles_in_pieces && plane.group_pixels <= 2 && bits_between_samples > 16 &&
+  return source.schedule.clang_vectors && plane.group_pixels <= 2 && bits_between_samples > 16 &&
          bits_between_samples != source.lane_bytes * 8;
 }
 

@@ -33,8 +33,8 @@ std::string Reader::codes(int c, int row, int first, int count, int every) {
     const int start = floor_div(bit_of(first), spacing) * spacing, lane_bits = source.lane_bytes * 8;
     const bool is_in_words = spacing % lane_bits == 0;
     const int bit = bit_of(first) - start, shift = bit % (is_in_words ? lane_bits : 8);
-    const std::string type = source.access_type(source.lane_bytes, kPieceBytes / source.lane_bytes);
-    const auto load = [&](int byte) {
+    const auto load = [&](int byte, int lanes) {
+      const std::string type = source.access_type(source.lane_bytes, lanes);
       return body_.load(type, call("load_" + type, access.address(row, start / 8 + byte), false));
     };
     const int size = is_in_words ? source.lane_bytes : ceil_div(shift + component.depth, 8);

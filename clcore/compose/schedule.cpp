@@ -3,34 +3,34 @@
 
 #include <algorithm>
 #include <climits>
-#include <cstdlib>
 
 namespace clcore {
 namespace {
 
 void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
-  // OpenCL's longest vector. Where it takes several registers, their independent work hides the latency of each.
-  constexpr int kLanes = 16;
+  constexpr int kLongestVector = 16;  // OpenCL's
+  // Other compilers get that one. With Clang's vectors, each shape is a number of registers.
+  const int floats = hardware.has_clang_vectors ? hardware.vector_bytes / 4 : kLongestVector;
+  const int longest = hardware.has_clang_vectors ? 2 * kLongestVector : kLongestVector;
   schedule.alignment = schedule.group_width = schedule.group_height = 1;
-  schedule.convert = schedule.convert_to_deep_pixels = schedule.convert_large_pixels = schedule.separable = {kLanes, 1};
-  const int floats = hardware.has_clang_vectors ? hardware.vector_bytes / 4 : kLanes;
-  auto E = [](const char *n, int d) { return getenv(n) ? atoi(getenv(n)) : d; };
-  schedule.convert.lanes = schedule.separable.lanes = std::min(2 * floats, kLanes);
-  schedule.convert_by_functions = {hardware.has_clang_vectors ? std::min(4 * floats, E("CL", 32)) : kLanes, 1};
-  schedule.filter_of_one_component = {E("FL", floats), E("FR", 4)};
-  schedule.filter = {E("FL", floats), E("FR", 6)};
-  schedule.thinning = {E("TL", std::max(floats, 8)), E("TR", 4)};
+  if (hardware.vector_bytes == 64) schedule.word_shuffle_bytes = 64;
+  // Where a vector takes several registers, their independent work hides the latency of each.
+  schedule.convert = schedule.convert_to_deep_pixels = schedule.convert_large_pixels =
+      schedule.separable = {std::min(2 * floats, kLongestVector), 1};
+  schedule.convert_by_functions = {std::min(4 * floats, longest), 1};
+  schedule.convert_in_pairs = {floats, 1, 2};
+  schedule.filter_of_one_component = {floats, 4};
+  schedule.filter = {floats, 6};
+  schedule.thinning = {std::max(floats, 8), 4};
   schedule.joining = {8, 8};
   schedule.vectors_at_once = 4;
-  schedule.local_line_bytes = static_cast<int>(std::min<size_t>(hardware.local_memory_bytes, 1 << 20));
-  schedule.longest_line = E("LL", 2200);
-  schedule.slice_lanes = kLanes;
+  schedule.local_line_bytes = static_cast<int>(std::min<size_t>(hardware.local_memory_bytes / 2, 512 << 10));
+  schedule.longest_line = 4096;
+  schedule.slice_lanes = kLongestVector;
   schedule.most_radius_in_registers = INT_MAX;  // What spills stays in the cache.
   // A network keeps dozens of vectors alive, so each must be a single register.
-  const int bytes = hardware.has_clang_vectors ? hardware.vector_bytes : kLanes;
+  const int bytes = hardware.has_clang_vectors ? hardware.vector_bytes : kLongestVector;
   schedule.median = {{{{bytes, 4}}, {{bytes, 4}}, {{bytes, 2}}}};
-  schedule.convert_in_pairs = {std::max(hardware.vector_bytes / 4, hardware.has_clang_vectors ? 4 : 8), 1, 2};
-  schedule.shuffles_in_pieces = hardware.has_clang_vectors && (hardware.vector_bytes <= 32 || getenv("SP"));
 }
 
 void schedule_for_gpu(const Hardware &hardware, Schedule &schedule) {

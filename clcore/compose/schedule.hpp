@@ -28,7 +28,7 @@ struct Schedule {
   // False on a GPU: each lane is an instruction, and a work-item takes one block, in aligned words.
   bool simd;
   bool clang_vectors, native_math;  // As in Hardware
-  bool shuffles_in_pieces = false;  // See interleaving.hpp
+  int word_shuffle_bytes = 16;      // Within so many, a shuffle of whole lanes is cheap
   int register_bytes;               // With `simd`
   int alignment;                    // In bytes: the largest that a load or a store can need
   int group_width, group_height;    // Of a work-group

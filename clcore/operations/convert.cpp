@@ -193,7 +193,7 @@ Program compose(const Schedule &schedule, const Recipe &recipe) {
   // A pair of such pixels is three lanes' worth, and whole lanes are the cheapest to shuffle.
   const auto pairs_fill_lanes = [&](const Format &format) { return 2 * pixel_bytes(format) == 3 * lanes.bytes; };
   const bool in_pairs = in.is_subsampled() || out.is_subsampled() ||
-                        (schedule.shuffles_in_pieces && (pairs_fill_lanes(in) || pairs_fill_lanes(out)));
+                        (schedule.clang_vectors && (pairs_fill_lanes(in) || pairs_fill_lanes(out)));
   const int phases = in_pairs ? 2 : 1;
   Source source(schedule, shape_for(schedule, recipe, phases), lanes, {{kIn, recipe.in}, {kOut, recipe.out}});
   if (recipe.plan.has_calls()) append_colour_functions(source);

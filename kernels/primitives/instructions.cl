@@ -144,6 +144,9 @@ INLINE Ints mask_of_bits(const uint bits) {
 
 #if CLANG_VECTORS
 #define PREFETCH __builtin_prefetch
+// As opaque(), for a variable that holds a pointer.
+#define HIDE_ORIGIN(pointer) __asm__("" : "+r"(pointer))
 #else
+#define HIDE_ORIGIN(pointer)
 #define PREFETCH(address)
 #endif

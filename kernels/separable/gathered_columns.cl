@@ -35,6 +35,9 @@ INLINE Pixel blend_columns(const Arguments args, const GridFilter filter, const 
   return pixel(sums[0], sums[1], sums[2], sums[3]);
 }
 
+// The host writes this. It calls blend_rows() for every line that block() needs.
+INLINE void fill_lines(const Arguments *arguments, const int y, const bool unchecked);
+
 // The work-group's items fill the lines together, and then write a block each.
 INLINE void filter_strip(const Arguments *arguments, const int y, const bool unchecked) {
   const Arguments args = *arguments;

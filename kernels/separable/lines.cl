@@ -77,6 +77,5 @@ INLINE Ints in_picture(const Arguments args, const int x, const int y, const int
   return (column >= (Int)args.picture.left) & (column < (Int)right);
 }
 
-// The host writes these two. The first takes a strip as far as the second needs, which then writes ROWS rows of it.
-INLINE void fill_lines(const Arguments *arguments, const int y, const bool unchecked);
+// The host writes this. It blends the columns, or reads what has been blended, and writes ROWS rows of the output.
 INLINE void block(const Arguments args, const int x, const int y, const bool unchecked);

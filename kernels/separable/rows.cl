@@ -102,7 +102,7 @@ INLINE void blend_rows(Arguments args, const GridFilter filter, const int row, c
   if (entry->taps == 0) return;  // A border
 
   const int first = entry->first_input_row;
-  args.in = prefetching(args.in, filter.rows_to_next_strip);
+  args.in = prefetching(args.in, filter.prefetch_rows);
   int x = strip.first + PLACE_IN_GROUP * STEP;
   if (IS_INTERIOR(first * grid.row_pixels >= args.rows.first_interior &&
                   (first + entry->taps) * grid.row_pixels <= args.rows.end_interior))

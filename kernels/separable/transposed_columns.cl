@@ -40,43 +40,59 @@ OUT_OF_LINE void transpose_lines(LINES Column *columns, LINES const Number *line
   }
 }
 
-// Fills `count` samples of TILE_ROWS filtered lines, from output sample `first` on. One component's samples lie `step`
-// columns apart.
-OUT_OF_LINE void blend_columns(LINES Number *filtered, const size_t line_size, LINES const Column *columns,
+// The sums of one block of the table, which are COLUMNS_AT_ONCE samples of TILE_ROWS filtered lines. A component's
+// samples lie `step` columns apart.
+INLINE void blend_block(LINES Number *filtered, const size_t line_size, LINES const Column *tap, const size_t step,
+                        global const int *entry) {
+  size_t offsets[COLUMNS_AT_ONCE];
+  Column sums[COLUMNS_AT_ONCE];
+  UNROLLED for (int i = 0; i < COLUMNS_AT_ONCE; i++) {
+    offsets[i] = (uint)entry[kFirstTapsVector * COLUMNS_AT_ONCE + i];
+    sums[i] = (Column)COLUMN_SUM_START;
+  }
+  global const int *weights = entry + kWeightsVector * COLUMNS_AT_ONCE;
+  int taps = TAKES_ONE_TAP ? 1 : entry[kTapCountVector * COLUMNS_AT_ONCE];
+  NOT_UNROLLED do {
+    HIDE_ORIGIN(tap);  // Or the compiler adds it to each of the offsets.
+    UNROLLED for (int i = 0; i < COLUMNS_AT_ONCE; i++) {
+      const Column samples = *(LINES const Column *)((LINES const char *)tap + offsets[i]),
+                   weight = EVERY_LANE(Column, weights[i]);
+      sums[i] = ADD_TAP(sums[i], UNLESS_PADDING(samples, weight), weight);
+    }
+    weights += COLUMNS_AT_ONCE;
+    tap += step;
+  }
+  while (--taps > 0)
+    ;
+
+  UNROLLED for (int i = 0; i < COLUMNS_AT_ONCE; i += PIECE_LANES) transpose_pieces(sums + i);
+  UNROLLED for (int i = 0; i < COLUMNS_AT_ONCE; i++) {
+    const ColumnInPieces rows = {sums[i]};
+    const int row = i % PIECE_LANES;
+    UNROLLED for (int p = 0; p < PIECES; p++) {
+      *(LINES Piece *)(filtered + (p * PIECE_LANES + row) * line_size + i - row) = rows.pieces[p];
+    }
+  }
+}
+
+// The components that are wanted of some transposed lines.
+typedef struct {
+  int count;
+  int places[4];  // Among the samples of a pixel
+  LINES Number *filtered[4];
+} Wanted;
+
+// Fills `count` samples of their filtered lines, from output sample `first` on.
+OUT_OF_LINE void blend_columns(const Wanted *wanted, const size_t line_size, LINES const Column *columns,
                                const size_t step, global const int *table, const GridFilter *its_filter,
                                const int first, const int count) {
   const GridFilter filter = *its_filter;
-  NOT_UNROLLED for (int x = 0; x < count; x += COLUMNS_AT_ONCE) {
-    const uint block = entry_number(filter.blocks, (uint)(first + x) / COLUMNS_AT_ONCE);
+  const int components = wanted->count;
+  NOT_UNROLLED for (size_t x = 0; x < count; x += COLUMNS_AT_ONCE) {
+    const uint block = entry_number(filter.blocks, (first + x) / COLUMNS_AT_ONCE);
     global const int *const entry = table + filter.blocks_start + vector_index(filter, 1, block, 0) * COLUMNS_AT_ONCE;
-    size_t offsets[COLUMNS_AT_ONCE];
-    Column sums[COLUMNS_AT_ONCE];
-    UNROLLED for (int i = 0; i < COLUMNS_AT_ONCE; i++) {
-      offsets[i] = (uint)entry[kFirstTapsVector * COLUMNS_AT_ONCE + i];
-      sums[i] = (Column)COLUMN_SUM_START;
-    }
-    global const int *weights = entry + kWeightsVector * COLUMNS_AT_ONCE;
-    LINES const Column *tap = columns;
-    int taps = TAKES_ONE_TAP ? 1 : entry[kTapCountVector * COLUMNS_AT_ONCE];
-    NOT_UNROLLED do {
-      UNROLLED for (int i = 0; i < COLUMNS_AT_ONCE; i++) {
-        const Column samples = *(LINES const Column *)((LINES const char *)tap + offsets[i]),
-                     weight = EVERY_LANE(Column, weights[i]);
-        sums[i] = ADD_TAP(sums[i], UNLESS_PADDING(samples, weight), weight);
-      }
-      weights += COLUMNS_AT_ONCE;
-      tap += step;
-    }
-    while (--taps > 0)
-      ;
-
-    UNROLLED for (int i = 0; i < COLUMNS_AT_ONCE; i += PIECE_LANES) transpose_pieces(sums + i);
-    UNROLLED for (int i = 0; i < COLUMNS_AT_ONCE; i++) {
-      const ColumnInPieces rows = {sums[i]};
-      const int row = i % PIECE_LANES;
-      UNROLLED for (int p = 0; p < PIECES; p++) *
-          (LINES Piece *)(filtered + (p * PIECE_LANES + row) * line_size + x + i - row) = rows.pieces[p];
-    }
+    NOT_UNROLLED for (int c = 0; c < components; c++)
+        blend_block(wanted->filtered[c] + x, line_size, columns + wanted->places[c], step, entry);
   }
 }
 
@@ -88,8 +104,8 @@ OUT_OF_LINE void blend_columns(LINES Number *filtered, const size_t line_size, L
 
 // Takes one of the input's grids to the filtered lines of the strip at `y`, in an output grid that has this
 // `subsampling`. For each component, `first_lines` is negative if it is not wanted, and with READS_WHOLE_PLANES
-// `places` is its place in a pixel.
-ONE_COPY_IF_IT_SERVES_ALL void filter_grid(const Arguments *arguments, const int filter_number, const int y,
+// `places` is its place in a pixel. Returns false if it leaves the strip to the second pass of opacity.cl.
+ONE_COPY_IF_IT_SERVES_ALL bool filter_grid(const Arguments *arguments, const int filter_number, const int y,
                                            const InputGrid its_grid, const int2 subsampling, const int4 first_lines,
                                            const int4 places) {
   Arguments args = *arguments;
@@ -104,22 +120,32 @@ ONE_COPY_IF_IT_SERVES_ALL void filter_grid(const Arguments *arguments, const int
             place_of[4] = {places.s0, places.s1, places.s2, places.s3};
   const int4 tiles = READS_WHOLE_PLANES ? (int4)(0, -1, -1, -1) : (int4)(0, 1, 2, 3) | first_lines < 0;
   const int rows = (MIN(STRIP_ROWS, args.rows.end - y) + subsampling.y - 1) / subsampling.y;
+  int tested_rows = 0;
   NOT_UNROLLED for (int top = 0; top < rows; top += TILE_ROWS) {
-    NOT_UNROLLED for (uint row = 0; row < TILE_ROWS; row++)
-        blend_rows(args, filter, y / subsampling.y + top + row, grid, tiles * TILE_ROWS + (int)row | tiles < 0, false);
-    int transposed = -1;
-    NOT_UNROLLED for (int c = 0; c < 4; c++) {
-      if (first_line_of[c] < 0) continue;
-      const int tile = READS_WHOLE_PLANES ? 0 : c;
-      if (tile != transposed)
-        transpose_lines(columns_of(args), line_at(args, (transposed = tile) * TILE_ROWS), LINE_SIZE,
-                        strip.end_of_reads - strip.first);
-      blend_columns(filtered_line(args, first_line_of[c] + top), LINE_SIZE, columns_of(args) + place_of[c],
-                    grid.samples_in_pixel, args.weights, &arguments->index.filters[filter_number], left / subsampling.x,
+    NOT_UNROLLED for (uint line = 0; line < TILE_ROWS; line++) {
+      const int row = y / subsampling.y + top + line;
+      blend_rows(args, filter, row, grid, tiles * TILE_ROWS + (int)line | tiles < 0, false);
+      if (!is_opaque(args.in.plane[0], strip, *row_entry(args, filter, row), &tested_rows)) return false;
+    }
+    NOT_UNROLLED for (int tile = 0; tile < INPUT_TILES; tile++) {
+      Wanted wanted = {0};
+      UNROLLED for (int c = 0; c < 4; c++) {
+        if (first_line_of[c] < 0 || (!READS_WHOLE_PLANES && c != tile)) continue;
+        wanted.places[wanted.count] = place_of[c];
+        wanted.filtered[wanted.count++] = filtered_line(args, first_line_of[c] + top);
+      }
+      if (wanted.count == 0) continue;
+      transpose_lines(columns_of(args), line_at(args, tile * TILE_ROWS), LINE_SIZE, strip.end_of_reads - strip.first);
+      blend_columns(&wanted, LINE_SIZE, columns_of(args), grid.samples_in_pixel, args.weights,
+                    &arguments->index.filters[filter_number], left / subsampling.x,
                     (width + subsampling.x - 1) / subsampling.x);
     }
   }
+  return true;
 }
+
+// The host writes this. It calls filter_grid() for every line that block() needs, until one returns false.
+INLINE bool fill_lines(const Arguments *arguments, const int y);
 
 INLINE void write_rows(const Arguments args, const int y) {
   const Box picture = args.picture;
@@ -140,10 +166,13 @@ INLINE void write_rows(const Arguments args, const int y) {
 }
 
 OUT_OF_LINE void filter_strip(const Arguments *arguments, const int y, const bool unchecked) {
-  if (is_left_to_other_pass(arguments, y)) return;
   Arguments args = *arguments;
-  args.out = prefetching(args.out, STRIP_ROWS);
+  if (first_pass_has_done(args, y)) return;
+  args.out = prefetching(args.out, 2);
   const int end = MIN(y + STRIP_ROWS, args.rows.end);
-  if (y < args.picture.bottom && end > args.picture.top) fill_lines(arguments, y, false);
+  if (y < args.picture.bottom && end > args.picture.top && !fill_lines(arguments, y)) {
+    leave_to_second_pass(args, y, end);
+    return;
+  }
   for (int row = y; row < end; row += ROWS) write_rows(args, row);
 }

@@ -38,7 +38,7 @@ static inline int index_with_gaps(const int index) { return index + (int)((unsig
 typedef struct {
   int rows_start, words_in_row_entry, strips_start, blocks_start, vectors_in_block_entry;
   PictureSpan rows, blocks;
-  int rows_to_next_strip;  // In the input, roughly
+  int prefetch_rows;  // As in a Plane
 } GridFilter;
 
 // Where a vector of a block's entry lies, in vectors from the start. The entries of `interleaved` adjacent blocks take

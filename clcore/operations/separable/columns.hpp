@@ -11,9 +11,6 @@ namespace clcore::separable {
 
 class Columns {
  public:
-  static constexpr const char *kFillLines =
-      "void fill_lines(const Arguments *arguments, const int y, const bool unchecked)";
-
   virtual ~Columns() = default;
 
   // A variable with the block's samples of one component in its row `row`, on the output grid of that filter.

@@ -161,11 +161,12 @@ bool reads_whole_planes(const Source &source, const Recipe &recipe) {
 }
 
 bool has_fixed_point_program(const Schedule &schedule, const Recipe &recipe) {
+  const bool can_test_opacity = recipe.in->planes.size() == 1 && recipe.in->components[kAlpha].depth == 8;
   // A plan in fixed point has no room for overshoots, and deeper output would show the sums' rounding.
   return schedule.clang_vectors && recipe.before.steps.empty() && recipe.border.is_affine() &&
          (recipe.after.steps.empty() || !recipe.has_negative_weights) && fixed_point::can_read(*recipe.out, 8) &&
          fixed_point::can_convert(*recipe.in, recipe.after, *recipe.out) &&
-         (!recipe.weighs_by_alpha || fixed_point::can_read(*recipe.in, 8));
+         (!recipe.weighs_by_alpha || can_test_opacity);
 }
 
 Composed compose(const Schedule &schedule, const Recipe &recipe, Variant variant) {

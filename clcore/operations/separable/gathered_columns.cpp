@@ -62,7 +62,7 @@ class GatheredColumns final : public Columns {
                       cat("y / ", output_subsampling(recipe_, filter).y, " + ", row), grid,
                       call("(int4)", join(by_component)), "unchecked"));
     }
-    body.finish(kFillLines);
+    body.finish("void fill_lines(const Arguments *arguments, const int y, const bool unchecked)");
   }
 
  private:

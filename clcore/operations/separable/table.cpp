@@ -89,9 +89,10 @@ void FilterTable::add_rows(GridFilter &filter, std::span<const Taps> rows, int r
     write_weights(taps, add_zeros(padded_taps), 1, 2);  // Mid-grey times an even weight needs no rounding.
   }
   add_zeros(filter.words_in_row_entry);  // The borders' entry
+  constexpr int kRowsAhead = 3;          // Of the output
   if (!rows.empty())
-    filter.rows_to_next_strip =
-        ceil_div((rows.back().first - rows.front().first) * shape_.strip_rows / row_spacing, filter.rows.count);
+    filter.prefetch_rows =
+        1 + ceil_div((rows.back().first - rows.front().first) * kRowsAhead / row_spacing, filter.rows.count);
 }
 
 StripEntry FilterTable::strip_entry(std::span<const Taps> strip) const {

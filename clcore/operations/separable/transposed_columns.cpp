@@ -10,6 +10,7 @@ namespace clcore::separable {
 namespace {
 
 constexpr int kColumnsAtOnce = 8;
+constexpr int kMostTileRows = 16;  // Taller strips would be too few to share evenly among threads.
 
 std::string pair_literal(Subsampling subsampling) { return call("(int2)", subsampling.x, subsampling.y); }
 
@@ -20,7 +21,7 @@ class TransposedColumns final : public Columns {
         composed_(composed),
         whole_planes_(reads_whole_planes(source, recipe)),
         marks_rows_(recipe.weighs_by_alpha && source.is_fixed_point()),
-        tile_rows_(source.schedule.register_bytes / source.lane_bytes) {
+        tile_rows_(std::min(source.schedule.register_bytes / source.lane_bytes, kMostTileRows)) {
     composed.shape = {.lanes = kColumnsAtOnce,
                       .columns_in_block = kColumnsAtOnce,
                       .columns_in_chroma_block = kColumnsAtOnce,
@@ -65,23 +66,24 @@ class TransposedColumns final : public Columns {
         grid.places[c] = place_in_pixel(component);
       }
       composed_.shape.column_sizes[is_from_chroma(filter)] =
-          grid.samples_in_pixel * block.source.schedule.register_bytes;
+          grid.samples_in_pixel * tile_rows_ * block.source.lane_bytes;
       composed_.lines.samples_in_pixel = std::max(composed_.lines.samples_in_pixel, grid.samples_in_pixel);
     }
 
     composed_.lines.line_count += filtered_lines;
 
-    Body body(block.source);
+    std::vector<std::string> tests;
     for (const auto &[key, grid] : calls) {
       const auto [filter, plane] = key;
-      body.run(call("filter_grid", "arguments", filter, "y",
-                    call("input_grid", is_from_chroma(filter), input_subsampling(recipe_, filter).y, plane,
-                         grid.samples_in_pixel),
-                    pair_literal(output_subsampling(recipe_, filter)), call("(int4)", join(grid.first_lines)),
-                    call("(int4)", join(grid.places))));
+      tests.push_back(call("filter_grid", "arguments", filter, "y",
+                           call("input_grid", is_from_chroma(filter), input_subsampling(recipe_, filter).y, plane,
+                                grid.samples_in_pixel),
+                           pair_literal(output_subsampling(recipe_, filter)), call("(int4)", join(grid.first_lines)),
+                           call("(int4)", join(grid.places))));
     }
-    body.finish(kFillLines);
-    if (marks_rows_) compose_opacity_test(block.source);
+    Body body(block.source);
+    body.run("return " + (tests.empty() ? "true" : join(tests, " && ")));
+    body.finish("bool fill_lines(const Arguments *arguments, const int y)");
   }
 
  private:
@@ -122,24 +124,10 @@ class TransposedColumns final : public Columns {
       source.use(kMark);
     }
     if (marks_rows_) {
-      const Component &alpha = recipe_.in->components[kAlpha];
-      source.define("ALPHA_PLANE", alpha.plane);
-      source.define("ALPHA_STEP", samples_in_pixel(alpha));
-      source.define("ALPHA_PLACE", place_in_pixel(alpha));
+      source.define("ALPHA_PLACE", place_in_pixel(recipe_.in->components[kAlpha]));
       source.define("Bytes", source.access_type(1, source.lanes));
     }
     source.append(kernels::separable_opacity);
-  }
-
-  void compose_opacity_test(Source &source) const {
-    std::vector<std::string> tests;
-    for (int filter = 0; filter < kGridFilters; filter++)
-      if (composed_.filters[filter])
-        tests.push_back(call("is_opaque", "arguments", filter, cat("y / ", output_subsampling(recipe_, filter).y),
-                             rows_in_strip(filter), pair_literal(input_subsampling(recipe_, filter))));
-    Body body(source);
-    body.run("return " + join(tests, " && "));
-    body.finish("bool strip_is_opaque(const Arguments *arguments, const int y)");
   }
 
   const Recipe &recipe_;
