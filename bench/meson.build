@@ -46,4 +46,10 @@ clvideo_bench = executable('clvideo-bench', bench_sources,
   dependencies: bench_deps,
   build_by_default: false)
 
+clvideo_changes = executable('clvideo-changes', 'changes.cpp',
+  include_directories: root_include,
+  dependencies: [clvideo_dep, dependency('gstreamer-check-1.0', include_type: 'system')],
+  build_by_default: false)
+
+benchmark('changes', clvideo_changes, timeout: 300, verbose: true)
 benchmark('headline', clvideo_bench, args: ['--sections', 'headline'], timeout: 300, verbose: true)

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "clcore/device/linger.hpp"
 #include "clcore/device/pace.hpp"
 #include "clcore/device/pocl_stream.hpp"
 #include "clcore/run/importer.hpp"
@@ -29,6 +30,8 @@ class Runner {
  public:
   explicit Runner(std::shared_ptr<Context> context)
       : context_(std::move(context)), queues_(context_->new_queues()), pocl_stream_(*context_), importer_(context_) {}
+  Runner(const Runner &) = delete;
+  ~Runner() { linger(context_); }
 
   // Makes foreign bytes an input for the next run(), which is the last to touch them. Drop the result before them.
   std::shared_ptr<Memory> import(std::span<const uint8_t> bytes) { return importer_.import(bytes); }

@@ -37,7 +37,10 @@ class LayerEnvironment : public testing::Environment {
 }  // namespace
 
 int run_tests(int argc, char **argv, const Setup &setup) {
-  if (setup.layer) layer::install();
+  if (setup.layer) {
+    layer::install();
+    g_setenv("GST_CL_LINGER", "0", TRUE);  // These tests count what is left, and change the devices between pipelines.
+  }
   gst_init(nullptr, nullptr);
   gst_debug_add_log_function(keep_line, nullptr, nullptr);
   testing::InitGoogleTest(&argc, argv);

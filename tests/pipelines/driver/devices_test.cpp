@@ -204,6 +204,20 @@ TEST_F(HostPages, ThatTheDriverRefusesAreCopiedAndNotOfferedAgain) {
 
 using ProgramCache = WithLayer;
 
+TEST_F(ProgramCache, OutlivesAPipelineForAWhile) {
+  const ScopedVariable linger("GST_CL_LINGER", "2");
+  const Video video = small_video();
+  const auto builds_in_a_pipeline = [&] {
+    layer::arm({});
+    Pipeline(between_app_ends(converter().launch())).process(pack(Picture(video)), video);
+    return layer::calls()["clBuildProgram"];
+  };
+  EXPECT_EQ(builds_in_a_pipeline(), 1);
+  EXPECT_EQ(builds_in_a_pipeline(), 0);
+  for (int tenths = 0; tenths < 600 && !layer::live_objects().empty(); tenths++) g_usleep(G_USEC_PER_SEC / 10);
+  EXPECT_EQ(layer::live_objects(), layer::Counts());
+}
+
 TEST_F(ProgramCache, IsBounded) {
   layer::hollow_out_programs();
   Pipeline pipeline(between_app_ends(converter().launch()));
