@@ -16,6 +16,7 @@ struct Hardware {
   bool has_clang_vectors = false;   // The compiler takes Clang's vectors of more than 16 lanes, and its built-ins
   // OpenCL leaves the precision of its native_ functions open. This is set only where the tests have measured it.
   bool has_precise_native_math = false;
+  bool has_registers_to_spare = false;        // A work-item can hold all of a block's input at once
   bool adds_faster_than_it_compares = false;  // And keeps denormals
 
   [[nodiscard]] bool is_simd() const { return vector_bytes > 0; }

@@ -26,7 +26,7 @@ std::string Body::let(const std::string &type, const std::string &expression) {
 
 std::string Body::load(const std::string &type, const std::string &expression) {
   std::string name = let(type, expression);
-  lines_[line_of(name, 0)].early = !source.schedule.simd;
+  lines_[line_of(name, 0)].early = source.schedule.loads_come_first;
   return name;
 }
 

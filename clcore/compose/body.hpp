@@ -21,7 +21,7 @@ class Body {
 
   // Returns the name of a variable that holds `expression`.
   std::string let(const std::string &type, const std::string &expression);
-  // The same for a load that depends on the parameters alone. On a GPU all of them come first, so that they overlap.
+  // The same for a load that depends on the parameters alone. The schedule may put all of those first.
   std::string load(const std::string &type, const std::string &expression);
   // Adds a statement, unless it has been added already.
   void run(const std::string &statement);

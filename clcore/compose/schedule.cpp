@@ -36,6 +36,7 @@ void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
 void schedule_for_gpu(const Hardware &hardware, Schedule &schedule) {
   constexpr int kGroupSize = 128;
   schedule.alignment = 16;
+  schedule.loads_come_first = hardware.has_registers_to_spare;
   schedule.group_width = std::min(hardware.sub_group_size, kGroupSize);
   schedule.group_height = kGroupSize / schedule.group_width;
   schedule.convert = schedule.convert_in_pairs = schedule.convert_by_functions = {4, 2};

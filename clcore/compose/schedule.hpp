@@ -29,6 +29,7 @@ struct Schedule {
   bool simd;
   bool clang_vectors, native_math;  // As in Hardware
   int word_shuffle_bytes = 16;      // Within so many, a shuffle of whole lanes is cheap
+  bool loads_come_first = false;    // In a block, so that they overlap
   int register_bytes;               // With `simd`
   int alignment;                    // In bytes: the largest that a load or a store can need
   int group_width, group_height;    // Of a work-group

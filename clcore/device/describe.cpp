@@ -38,7 +38,7 @@ Hardware describe_hardware(const cl::Device &device) {
   Hardware hardware{.local_memory_bytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
                     .compute_units = static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>())};
   if (acts_as_gpu(device)) {
-    hardware.adds_faster_than_it_compares = true;
+    hardware.adds_faster_than_it_compares = hardware.has_registers_to_spare = true;
     hardware.has_precise_native_math = is_pocl_cpu(device);  // Intel's native_divide is off by 2e-4.
     return hardware;
   }
@@ -47,7 +47,7 @@ Hardware describe_hardware(const cl::Device &device) {
   if (is_cpu) {
     describe_registers(device, hardware);
   } else if (device.getInfo<CL_DEVICE_VENDOR_ID>() == kNvidia) {
-    hardware.has_precise_native_math = true;
+    hardware.has_precise_native_math = hardware.has_registers_to_spare = true;
     hardware.adds_faster_than_it_compares = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) != 0;
   } else if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_amd_device_attribute_query") != std::string::npos) {
     cl_uint wavefront = 0;

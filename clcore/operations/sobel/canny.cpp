@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "clcore/operations/sobel/canny.hpp"
 
+#include <algorithm>
+
 #include "clcore/compose/vectors.hpp"
 #include "clcore/operations/sobel/gradients.hpp"
 #include "kernels/embedded.hpp"
@@ -44,6 +46,26 @@ Program compose_pass(const Schedule &schedule, BlockShape shape, Lanes lanes, co
   return std::move(source).finish_blocks();
 }
 
+// Beyond the frame, it is 0.
+std::string strength_at(Body &body, Gradients &gradients, int row, int shift) {
+  const Source &source = body.source;
+  std::string strength = gradients.strength(row, shift);
+  if (row != 0) strength = where_in_frame(body, row, strength, "(Numbers)0");
+  if (shift == 0) return strength;
+  if (!source.schedule.simd) {
+    // A GPU works lane by lane, so it takes all but one from the block's own strengths. Where each lane tests for the
+    // frame's edge, its compiler cannot see that they are the same, and would run out of registers.
+    std::vector<std::string> vectors(source.lanes, strength);
+    std::vector<int> lanes = run_of(0, source.lanes);
+    for (int lane = std::max(-shift, 0); lane < source.step - std::max(shift, 0); lane++) {
+      vectors[lane] = strength_at(body, gradients, row, 0);
+      lanes[lane] += shift;
+    }
+    strength = body.let("Numbers", gathered(source, "Numbers", vectors, source.lanes, lanes));
+  }
+  return where_in_row(body, "Numbers", run_of(shift, source.step), 1, strength, "(Numbers)0");
+}
+
 void compose_thinning(Body &body, const Recipe &recipe) {
   Gradients gradients(body, recipe);
   if (body.source.schedule.simd) {
@@ -63,16 +85,9 @@ void compose_thinning(Body &body, const Recipe &recipe) {
       gy = body.let("Numbers", cat(stronger, " ? ", gradients.gy(channel, row), " : ", gy));
       best = body.let("Numbers", cat(stronger, " ? ", gradients.norm(channel, row), " : ", best));
     }
-    // Beyond the frame, the strength is 0.
     std::vector<std::string> strengths;
-    for (int line = row - 1; line <= row + 1; line++) {
-      for (int shift = -1; shift <= 1; shift++) {
-        std::string strength = gradients.strength(line, shift);
-        if (shift != 0)
-          strength = where_in_row(body, "Numbers", run_of(shift, body.source.step), 1, strength, "(Numbers)0");
-        strengths.push_back(where_in_frame(body, line, strength, "(Numbers)0"));
-      }
-    }
+    for (int line = row - 1; line <= row + 1; line++)
+      for (int shift = -1; shift <= 1; shift++) strengths.push_back(strength_at(body, gradients, line, shift));
     const std::string bits =
         body.let("uint2", cat("thin(args, x, y + ", row, ", unchecked, ", gx, ", ", gy, ", ", join(strengths), ")"));
     weak.push_back(bits + ".s0");
