@@ -18,7 +18,8 @@ constexpr const char *kIntroduction = R"(# Performance
 
 `clvideo-bench` wrote this page. Times are microseconds for one frame, so less is better. The ceiling is a plain copy of
 the same bytes, timed in the same run. The goal for every row is twice the speed of the fastest peer or, where that
-would pass the ceiling, 80% of the ceiling (90% of a GPU's link).
+would pass the ceiling, 80% of the ceiling (90% of a GPU's link). Processor time should also be at most 100% of the most
+frugal peer's. [Another page](pipelines.md) has whole transcodes, and what changes cost.
 
 ![The headline rows: our speed as a multiple of the fastest peer's](performance.svg)
 )";
@@ -27,11 +28,14 @@ constexpr const char *kMethod = R"(
 ## Method
 
     meson test -C build --benchmark -v    # builds the benchmark, and times the headline rows
-    build/bench/clvideo-bench --device cpu --picture Wood.ppm --save docs/performance/cpu.tsv
+    build/bench/clvideo-bench --device cpu --picture Wood.ppm --avx2 --save docs/performance/avx2.tsv
+    build/bench/clvideo-bench --device cpu --picture Wood.ppm --save docs/performance/avx512.tsv
     build/bench/clvideo-bench --device gpu --picture Wood.ppm --save docs/performance/gpu.tsv
     build/bench/clvideo-bench --report docs/performance/*.tsv --into docs
 
 The [data files](performance/) have every row, with tabs between the cells. A peer is `name=time=processor time`.
+Files with `conda` in their names come from a build against conda-forge's peers. Where two files have a row for one
+device, this page shows the one in which we fare worse.
 
 `--help` lists the options that choose rows, and that change their size, content, memory or interface. `Wood.ppm` is a
 photograph by Jean-François Fortin Tam, from Debian's `mate-backgrounds`, scaled to 1920×1080. Canny's time, ours and
@@ -52,6 +56,7 @@ Unless a row's name says otherwise, frames of noise are pushed into the first pa
 | `device` | Through the C API: wrapped `cl_mem` in, and frames kept on the device out, with four in flight |
 | `kernel` | The elements' own launches, with no GStreamer: 16 inputs and 16 outputs on the device, and one wait for 64 frames |
 | `nearest` | `chroma-filter=nearest`, or for `scale` that method |
+| `translucent` | Alpha is noise. In other rows a scaler's input is opaque, since no peer weights by alpha. |
 | `tensor` | Letterboxed and normalised |
 | `against`, `streams` | Compared with one stream of ours, not with a peer |
 | `first frame` | In a new process, from an open device to the first output; the cold figure includes opening it |
@@ -70,6 +75,7 @@ part of its input, or keeps more of it in a cache than the copy does.
 | `videoconvert`, `videoconvertscale` | On all cores, with their defaults, which include fast paths that repeat chroma and, for the default `scale` row, two taps |
 | swscale | On all cores. Beside our default chroma filter it is told to interpolate chroma |
 | OpenCV | On all the cores it will use. Its gradient of a colour frame goes through grey. Its tensor is `cvtColor`, a two-tap `resize`, `split` and `convertTo` |
+| zimg | On all cores, a slice each, for planar YUV |
 | libyuv | On one thread, as it has no others |
 | NPP | The same work on the GPU, in rows from host memory between an upload and a download. Its gradient has 16 bits |
 | OpenCV OpenCL | In `kernel` rows only. It leaves a driver thread spinning, which counts in those rows' processor time |
@@ -89,13 +95,14 @@ Rows rows_where(const Results &run, Wanted wanted) {
 
 std::string table(const Rows &rows) {
   std::string text =
-      "\n| Row | Ours | Fastest peer | Our speed | Share of the ceiling | Our processor time | Goal "
-      "|\n|---|--:|---|--:|--:|--:|---|\n";
+      "\n| Row | Ours | Fastest peer | Our speed | Share of the ceiling | Our processor time | Of the most frugal peer's | Goal "
+      "|\n|---|--:|---|--:|--:|--:|--:|---|\n";
   for (const Result &row : rows) {
     const Timing *const peer = row.fastest_peer();
     text += cat("| ", row.name, " | ", figure(row.ours.wall), " | ",
                 peer ? cat(peer->name, " ", figure(peer->wall), " | ", figure(row.times_peer()), "×") : " | ", " | ",
                 row.ceiling.name.empty() ? "" : percent(row.ceiling_share()), " | ", figure(row.ours.processor), " | ",
+                peer ? percent(row.processor_share()) : "", " | ",
                 row.verdict(), " |\n");
   }
   return text;
@@ -109,7 +116,7 @@ std::string headlines(const Results &run) {
 }
 
 std::string losses(const Results &run) {
-  constexpr size_t kMostShown = 15;
+  constexpr size_t kMostShown = 8;
   const Rows rivalled = rows_where(run, [](const Result &row) { return !row.peers.empty(); });
   Rows lost = rows_where(run, &Result::loses);
   std::string text =
@@ -123,13 +130,33 @@ std::string losses(const Results &run) {
   return cat(text, "\n", lost.empty() ? "" : table(lost));
 }
 
+// Joins the runs on one device, which differ in their peers.
+std::vector<Results> by_device(const std::vector<Results> &runs) {
+  std::vector<Results> joined;
+  for (const Results &run : runs) {
+    const auto first = std::ranges::find(joined, run.facts[0], [](const Results &other) { return other.facts[0]; });
+    if (first == joined.end()) {
+      joined.push_back(run);
+      continue;
+    }
+    for (const auto &fact : run.facts)
+      if (std::ranges::count(first->facts, fact) == 0) first->facts.push_back(fact);
+    for (const Result &row : run.rows) {
+      const auto same = std::ranges::find(first->rows, row.name, &Result::name);
+      if (same != first->rows.end() && !row.peers.empty() && row.times_peer() < same->times_peer()) *same = row;
+    }
+  }
+  return joined;
+}
+
 void write_file(const std::filesystem::path &path, const std::string &text) {
   if (!(std::ofstream(path) << text << std::flush)) throw std::runtime_error("cannot write " + path.string());
 }
 
 }  // namespace
 
-void write_report(const std::vector<Results> &runs, const std::string &folder) {
+void write_report(const std::vector<Results> &all_runs, const std::string &folder) {
+  const std::vector<Results> runs = by_device(all_runs);
   const auto part = [&runs](const char *title, std::string (*body)(const Results &)) {
     std::string text = cat("\n## ", title, "\n");
     for (const Results &run : runs) text += cat("\n### ", run.facts[0].second, "\n", body(run));

@@ -64,7 +64,7 @@ std::string file_skip(const std::string &text);
 Results read_results(const std::string &file);
 
 // Writes performance.md and performance.svg into `folder`.
-void write_report(const std::vector<Results> &runs, const std::string &folder);
+void write_report(const std::vector<Results> &all_runs, const std::string &folder);
 std::string draw_chart(const std::vector<Results> &runs);
 
 }  // namespace bench

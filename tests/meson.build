@@ -7,8 +7,8 @@ test_env = environment({
 # Debian's pkg-config file for OpenCV comes only with the whole of it.
 opencv_headers = '/usr/include/opencv4'
 opencv_libraries = [cpp.find_library('opencv_core', required: false), cpp.find_library('opencv_imgproc', required: false)]
-opencv_dep = dependency('', required: false)
-if opencv_libraries[0].found() and opencv_libraries[1].found() and fs.is_dir(opencv_headers)
+opencv_dep = dependency('opencv5', include_type: 'system', required: false)
+if not opencv_dep.found() and opencv_libraries[0].found() and opencv_libraries[1].found() and fs.is_dir(opencv_headers)
   opencv_dep = declare_dependency(compile_args: '-isystem' + opencv_headers, dependencies: opencv_libraries)
 endif
 
