@@ -16,9 +16,10 @@ void describe_registers(const cl::Device &device, Hardware &hardware) {
   const int floats = static_cast<int>(device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>());
   // Mesa's llvmpipe has no vectors of its own: like a GPU, it runs work-items side by side. Oclgrind has none either,
   // but claims to be every type of device, and is left to check a CPU's kernels.
-  if (floats == 1 && !has_type(device, CL_DEVICE_TYPE_GPU)) return;
-  hardware.vector_bytes = std::clamp<int>(floats * sizeof(float), 16, 64);
+  // PoCL on Arm also says 1, though it compiles for NEON.
   hardware.has_clang_vectors = is_pocl_cpu(device);
+  if (floats == 1 && !hardware.has_clang_vectors && !has_type(device, CL_DEVICE_TYPE_GPU)) return;
+  hardware.vector_bytes = std::clamp<int>(floats * sizeof(float), 16, 64);
   if (hardware.has_clang_vectors) hardware.vector_bytes = pocl_forced_vector_bytes().value_or(hardware.vector_bytes);
     // OpenCL does not tell. A CPU device is the host's own processor.
 #ifdef __x86_64__
