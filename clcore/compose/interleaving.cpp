@@ -55,7 +55,7 @@ Interleaving::Interleaving(Body &body, int spacing, int count)
                        : kPieceBytes),
       piece_lanes_(piece_bytes_ / lane_bytes_),
       pieces_(body.source.lanes / piece_lanes_),
-      windows_(ceil_div(spacing * piece_lanes_, piece_bytes_)) {}
+      parts_(ceil_div(spacing * piece_lanes_, piece_bytes_)) {}
 
 std::vector<Interleaving::Pick> Interleaving::lane_picks(const std::function<Pick(int)> &source_and_lane) const {
   std::vector<Pick> picks(piece_bytes_);
@@ -115,27 +115,27 @@ std::string Interleaving::unzipped(Vectors vectors, int word) {
 }
 
 std::string Interleaving::take_apart(const Load &load, int offset, int size) {
-  Vectors windows;
-  for (int window = 0; window < windows_; window++) {
+  Vectors parts;
+  for (int part = 0; part < parts_; part++) {
     Vectors pieces;
     for (int piece = 0; piece < pieces_; piece++)
-      pieces.push_back(load(
-          (piece * piece_lanes_ < count_ ? piece * piece_lanes_ * spacing_ : 0) + window * piece_bytes_, piece_lanes_));
-    windows.push_back(body_.let("Codes", call("opaque", call("(Codes)", join(pieces)))));
+      pieces.push_back(load((piece * piece_lanes_ < count_ ? piece * piece_lanes_ * spacing_ : 0) + part * piece_bytes_,
+                            piece_lanes_));
+    parts.push_back(body_.let("Codes", call("opaque", call("(Codes)", join(pieces)))));
   }
   const int word = offset / lane_bytes_;
-  const bool is_many_words = spacing_ % lane_bytes_ == 0 && windows_ > 2;
-  if (is_many_words && windows_ % 2 == 0 && piece_bytes_ == kPieceBytes)
-    return zip_rounds(windows, log2_of(piece_lanes_))[word];
-  if (is_many_words && std::has_single_bit(windows.size())) return unzipped(windows, word);
+  const bool is_many_words = spacing_ % lane_bytes_ == 0 && parts_ > 2;
+  if (is_many_words && parts_ % 2 == 0 && piece_bytes_ == kPieceBytes)
+    return zip_rounds(parts, log2_of(piece_lanes_))[word];
+  if (is_many_words && std::has_single_bit(parts.size())) return unzipped(parts, word);
   if (is_many_words && piece_bytes_ == kPieceBytes) {
-    // With an odd number of words, no two samples have the same lane in their windows. Blends are the cheapest
+    // With an odd number of words, no two samples have the same lane in their parts. Blends are the cheapest
     // shuffles.
     std::vector<int> sources(piece_lanes_);
-    for (int at = word; at < windows_ * piece_lanes_; at += windows_) sources[at % piece_lanes_] = at / piece_lanes_;
-    const std::string blended = collected(windows, lane_picks([&](int lane) { return Pick{sources[lane], lane}; }));
+    for (int at = word; at < parts_ * piece_lanes_; at += parts_) sources[at % piece_lanes_] = at / piece_lanes_;
+    const std::string blended = collected(parts, lane_picks([&](int lane) { return Pick{sources[lane], lane}; }));
     return collected({body_.let("Codes", call("opaque", blended))}, lane_picks([&](int lane) {
-                       return Pick{0, (lane * windows_ + word) % piece_lanes_};
+                       return Pick{0, (lane * parts_ + word) % piece_lanes_};
                      }));
   }
   std::vector<Pick> picks(piece_bytes_, {kAny, kAny});
@@ -144,46 +144,46 @@ std::string Interleaving::take_apart(const Load &load, int offset, int size) {
       const int at = lane * spacing_ + offset + byte;
       picks[lane * lane_bytes_ + byte] = {at / piece_bytes_, at % piece_bytes_};
     }
-  return collected(windows, picks);
+  return collected(parts, picks);
 }
 
-// The windows that hold the samples in their stored order.
+// The parts that hold the samples in their stored order.
 Interleaving::Vectors Interleaving::interleaved(const Vectors &words) {
   const bool is_whole_words = spacing_ % lane_bytes_ == 0;
-  if (is_whole_words && std::has_single_bit(words.size())) return zip_rounds(words, log2_of(windows_));
+  if (is_whole_words && std::has_single_bit(words.size())) return zip_rounds(words, log2_of(parts_));
   // The reverse of take_apart()'s blends.
-  const bool blends = is_whole_words && windows_ % 2 == 1 && piece_bytes_ == kPieceBytes;
+  const bool blends = is_whole_words && parts_ % 2 == 1 && piece_bytes_ == kPieceBytes;
   Vectors sources = words;
-  for (int word = 0; blends && word < windows_; word++) {
+  for (int word = 0; blends && word < parts_; word++) {
     std::vector<int> lanes(piece_lanes_);
-    for (int lane = 0; lane < piece_lanes_; lane++) lanes[(lane * windows_ + word) % piece_lanes_] = lane;
+    for (int lane = 0; lane < piece_lanes_; lane++) lanes[(lane * parts_ + word) % piece_lanes_] = lane;
     sources[word] = body_.let("Codes", call("opaque", collected({words[word]}, lane_picks([&](int lane) {
                                                                   return Pick{0, lanes[lane]};
                                                                 }))));
   }
-  Vectors windows;
-  for (int window = 0; window < windows_; window++) {
+  Vectors parts;
+  for (int part = 0; part < parts_; part++) {
     std::vector<Pick> picks(piece_bytes_, {kAny, kAny});
     for (int byte = 0; byte < piece_bytes_; byte++) {
-      const int at = window * piece_bytes_ + byte, lane = at / spacing_, offset = at % spacing_;
+      const int at = part * piece_bytes_ + byte, lane = at / spacing_, offset = at % spacing_;
       if (lane < piece_lanes_)
         picks[byte] = {offset / lane_bytes_, blends ? byte : lane * lane_bytes_ + offset % lane_bytes_};
     }
-    windows.push_back(collected(sources, picks));
+    parts.push_back(collected(sources, picks));
   }
-  return windows;
+  return parts;
 }
 
 void Interleaving::put_together(const Vectors &words, const Store &store) {
-  Vectors windows = interleaved(words);
-  for (std::string &window : windows) window = as_bytes(body_.source, body_.let("Codes", call("opaque", window)));
+  Vectors parts = interleaved(words);
+  for (std::string &part : parts) part = as_bytes(body_.source, body_.let("Codes", call("opaque", part)));
   const int bytes = vector_bytes(body_.source), end = count_ * spacing_, bytes_of_piece = piece_lanes_ * spacing_;
   // In rising order, so that each store covers what the last wrote beyond its own samples.
   for (int at = 0; at < end;) {
-    const int piece = at / bytes_of_piece, window = at % bytes_of_piece / piece_bytes_,
+    const int piece = at / bytes_of_piece, part = at % bytes_of_piece / piece_bytes_,
               first = at % bytes_of_piece % piece_bytes_;
     const int size = std::min<int>(std::bit_floor<unsigned>(end - at), first == 0 ? piece_bytes_ : first & -first);
-    store(at, size, picked(windows[window], bytes, run_of(piece * piece_bytes_ + first, size)));
+    store(at, size, picked(parts[part], bytes, run_of(piece * piece_bytes_ + first, size)));
     at = std::min(at + size, (piece + 1) * bytes_of_piece);
   }
 }

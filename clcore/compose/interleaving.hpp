@@ -22,6 +22,7 @@ std::vector<int> zipped(int piece_lanes, int half);
 std::vector<int> in_each_piece(const std::vector<int> &picks, int lanes);
 
 // The samples of a run lie `spacing` bytes apart, which is more than 2. A vector has one in each lane.
+// The samples of one piece take several pieces of the run. A part is a vector with the first of those, or the second.
 class Interleaving {
  public:
   // Gives an expression for so many lanes from a byte of the run on.
@@ -30,9 +31,9 @@ class Interleaving {
 
   Interleaving(Body &body, int spacing, int count);
 
-  // A variable of `Codes`, in which each lane has the `size` bytes from `offset` on of its part of the run.
+  // A variable of `Codes`, in which each lane has the `size` bytes from `offset` on of its sample.
   std::string take_apart(const Load &load, int offset, int size);
-  // Each of `words` is a variable of `Codes` with the next lane-sized part of every sample.
+  // Each of `words` is a variable of `Codes` with the next lane-sized word of every sample.
   void put_together(const std::vector<std::string> &words, const Store &store);
 
  private:
@@ -48,7 +49,7 @@ class Interleaving {
   Vectors interleaved(const Vectors &words);
 
   Body &body_;
-  const int spacing_, count_, lane_bytes_, piece_bytes_, piece_lanes_, pieces_, windows_;
+  const int spacing_, count_, lane_bytes_, piece_bytes_, piece_lanes_, pieces_, parts_;
 };
 
 // A variable of `Codes` whose lanes have a byte from each of `ints`, the first lowest, limited to 0 to 255.

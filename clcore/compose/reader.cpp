@@ -23,10 +23,6 @@ std::string Reader::codes(int c, int row, int first, int count, int every) {
     return group * group_bits + component.offsets[sample - group * in_group];
   };
   access.prefetch(row);
-  const auto masked = [&](const std::string &words, const std::vector<uint32_t> &shifts, int word_bits) {
-    return body_.let("Codes", cat("(", words, applying(">>", "Codes", shifts, 0), ")",
-                                  applying("&", "Codes", {low_bits(component.depth)}, low_bits(word_bits))));
-  };
 
   if (access.shuffles_in_pieces(spacing)) {
     // All the samples of a group share the loads, and those in one word the shuffles too.
@@ -38,8 +34,8 @@ std::string Reader::codes(int c, int row, int first, int count, int every) {
       return body_.load(type, call("load_" + type, access.address(row, start / 8 + byte), false));
     };
     const int size = is_in_words ? source.lane_bytes : ceil_div(shift + component.depth, 8);
-    return masked(Interleaving(body_, spacing / 8, count).take_apart(load, (bit - shift) / 8, size),
-                  {static_cast<uint32_t>(shift)}, lane_bits);
+    return bit_field(body_, Interleaving(body_, spacing / 8, count).take_apart(load, (bit - shift) / 8, size),
+                     {static_cast<uint32_t>(shift)}, component.depth, lane_bits);
   }
 
   const auto [unit_bytes, most_units] = access.pieces(spacing);
@@ -72,7 +68,7 @@ std::string Reader::codes(int c, int row, int first, int count, int every) {
   const std::string units = gathered(source, units_type, pieces, size, picks);
   const std::string words = body_.let(
       "Codes", converted(units, units_type, vector_type(unsigned_type(source.lane_bytes), source.lanes), source.lanes));
-  return masked(words, shifts, unit_bits);
+  return bit_field(body_, words, shifts, component.depth, unit_bits);
 }
 
 }  // namespace clcore

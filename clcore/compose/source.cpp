@@ -72,7 +72,6 @@ void Source::define_vector_types() {
   name(code, "Codes", "Code");
   name(signed_code, "Ints", "Int");
   name("uint", "WideCodes");
-  name("int", "WideInts");
   if (lane_bytes == sizeof(float)) name("float", "Floats");
   if (numbers_ != Lanes::Numbers::kNone) name(is_fixed_point() ? signed_code : "float", "Numbers", "Number");
 }

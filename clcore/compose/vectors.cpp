@@ -49,6 +49,12 @@ std::string applying(const char *operation, const std::string &type, const std::
   return cat(" ", operation, " (", type, ")(", all_equal ? cat(values[0]) : join(values, "u, "), "u)");
 }
 
+std::string bit_field(Body &body, const std::string &words, const std::vector<uint32_t> &shifts, int bits,
+                      int word_bits) {
+  return body.let("Codes", cat("(", words, applying(">>", "Codes", shifts, 0), ")",
+                               applying("&", "Codes", {low_bits(bits)}, low_bits(word_bits))));
+}
+
 std::string converted(const std::string &expression, const std::string &from, const std::string &to, int lanes) {
   return from == to   ? expression
          : lanes == 1 ? cat("(", to, ")(", expression, ")")

@@ -24,6 +24,9 @@ std::string gathered(const Source &source, const std::string &type, const std::v
 // The text that applies an operator with one value for each lane, such as " >> 8". Empty if they are all `neutral`.
 std::string applying(const char *operation, const std::string &type, const std::vector<uint32_t> &values,
                      uint32_t neutral);
+// A variable of `Codes` with `bits` from each lane of `words`, after its shift. Only `word_bits` of a lane can be set.
+std::string bit_field(Body &body, const std::string &words, const std::vector<uint32_t> &shifts, int bits,
+                      int word_bits);
 // Widens or narrows each lane, without saturating.
 std::string converted(const std::string &expression, const std::string &from, const std::string &to, int lanes);
 

@@ -6,9 +6,6 @@
 //   Numbers  what arithmetic is done in: floats, or Ints with FIXED_POINT. One lane is a Number.
 //   Floats   the same as Numbers, for code that works only in floats.
 
-#if LANES == 32
-#define float32 float_32
-#endif
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("unroll")
 #define NOT_UNROLLED _Pragma("unroll 1")

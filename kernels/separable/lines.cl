@@ -54,8 +54,9 @@ INLINE void store_in_line(const Arguments args, const int line, const int at, co
     Number lanes[LANES];
   } split = {samples};
   // No gap falls inside an aligned vector, but one can inside v210's six samples.
-  UNROLLED for (int i = 0; i < STEP; i++) *
-      (STEP == LANES ? start + index_in_line(at) + i : start + index_in_line(at + i)) = split.lanes[i];
+  UNROLLED for (int i = 0; i < STEP; i++) {
+    start[STEP == LANES ? index_in_line(at) + i : index_in_line(at + i)] = split.lanes[i];
+  }
 #endif
 }
 

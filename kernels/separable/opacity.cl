@@ -5,15 +5,16 @@
 // A row is marked if its entry is args.mark, which is new for each launch. A mark of 0 says that there was no first
 // pass.
 
-// Whether the pixels that `entry` blends are opaque, but for rows above `*tested`, which this moves on. A pixel is four
+// Whether the pixels that `entry` blends are opaque. It skips the rows of `tested`, the entry before. A pixel is four
 // bytes.
-INLINE bool is_opaque(const Plane plane, const StripEntry strip, const RowEntry entry, int *tested) {
+INLINE bool is_opaque(const Plane plane, const StripEntry strip, const RowEntry entry, const RowEntry tested) {
 #if MARKS_TRANSLUCENT_ROWS
   if (plane.row_bytes < LANES) return false;
   // The last vector overlaps the others, so that padding never counts.
   const int last = MAX(strip.end - LANES, 0);
   Bytes common = (Bytes)255;
-  for (int y = MAX(*tested, entry.first_input_row); y < entry.first_input_row + entry.taps; *tested = ++y) {
+  for (int y = entry.first_input_row; y < entry.first_input_row + entry.taps; y++) {
+    if ((uint)(y - tested.first_input_row) < tested.taps) continue;
 #define BYTES_AT(x) PASTE(load_, Bytes)(plane, y, x, true, false)
     for (int x = strip.first; x < last; x += LANES) common &= BYTES_AT(x);
     common &= BYTES_AT(last);

@@ -96,36 +96,41 @@ OUT_OF_LINE void blend_columns(const Wanted *wanted, const size_t line_size, LIN
   }
 }
 
+// Whole planes can share one copy of the function. Readers of components need its arguments to be constants.
 #if READS_WHOLE_PLANES
-#define ONE_COPY_IF_IT_SERVES_ALL OUT_OF_LINE
+#define GRID_LINKAGE OUT_OF_LINE
 #else
-#define ONE_COPY_IF_IT_SERVES_ALL INLINE
+#define GRID_LINKAGE INLINE
 #endif
 
 // Takes one of the input's grids to the filtered lines of the strip at `y`, in an output grid that has this
 // `subsampling`. For each component, `first_lines` is negative if it is not wanted, and with READS_WHOLE_PLANES
 // `places` is its place in a pixel. Returns false if it leaves the strip to the second pass of opacity.cl.
-ONE_COPY_IF_IT_SERVES_ALL bool filter_grid(const Arguments *arguments, const int filter_number, const int y,
-                                           const InputGrid its_grid, const int2 subsampling, const int4 first_lines,
-                                           const int4 places) {
+GRID_LINKAGE bool filter_grid(const Arguments *arguments, const int filter_number, const int y,
+                              const InputGrid its_grid, const int2 subsampling, const int4 first_lines,
+                              const int4 places) {
   Arguments args = *arguments;
   const GridFilter filter = arguments->index.filters[filter_number];
   // With a constant for the plane's number, the arguments stay in registers.
   InputGrid grid = its_grid;
-  if (READS_WHOLE_PLANES) args.in.plane[grid.plane = 0] = arguments->in.plane[its_grid.plane];
+  grid.plane = 0;
+  if (READS_WHOLE_PLANES) args.in.plane[0] = arguments->in.plane[its_grid.plane];
 
   const StripEntry strip = strip_entry(args, filter, grid);
   const int left = args.strip * args.index.strip_width, width = MIN(args.index.strip_width, args.out.width - left);
   const int first_line_of[4] = {first_lines.s0, first_lines.s1, first_lines.s2, first_lines.s3},
             place_of[4] = {places.s0, places.s1, places.s2, places.s3};
+  // A true comparison is -1, which marks a line as unused.
   const int4 tiles = READS_WHOLE_PLANES ? (int4)(0, -1, -1, -1) : (int4)(0, 1, 2, 3) | first_lines < 0;
   const int rows = (MIN(STRIP_ROWS, args.rows.end - y) + subsampling.y - 1) / subsampling.y;
-  int tested_rows = 0;
+  RowEntry tested = {0};
   NOT_UNROLLED for (int top = 0; top < rows; top += TILE_ROWS) {
     NOT_UNROLLED for (uint line = 0; line < TILE_ROWS; line++) {
       const int row = y / subsampling.y + top + line;
       blend_rows(args, filter, row, grid, tiles * TILE_ROWS + (int)line | tiles < 0, false);
-      if (!is_opaque(args.in.plane[0], strip, *row_entry(args, filter, row), &tested_rows)) return false;
+      const RowEntry entry = *row_entry(args, filter, row);
+      if (!is_opaque(args.in.plane[0], strip, entry, tested)) return false;
+      tested = entry;
     }
     NOT_UNROLLED for (int tile = 0; tile < INPUT_TILES; tile++) {
       Wanted wanted = {0};

@@ -19,7 +19,7 @@ typedef struct {
   int first_input_row, taps;
 } RowEntry;
 
-// The input columns that one strip needs. Its lines hold zeros from `end` to `end_of_reads`, where padded taps fall.
+// The input columns that one strip needs. Padding taps, of weight 0, read on from `end` to `end_of_reads`.
 typedef struct __attribute__((aligned(16))) {
   int first, end, end_of_reads;
 } StripEntry;

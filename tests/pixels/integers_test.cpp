@@ -40,6 +40,18 @@ TEST(Opacity, OneClearPixelCountsWhereverItLies) {
   }
 }
 
+// Enlarged three times, every third row has a single tap, and the row after it reaches further back.
+TEST(Opacity, ATranslucentRowCountsWhereverItLies) {
+  const Video from("RGBA", 32, 16), to = sized(from, {96, 48});
+  const Operation operation = scaling({.method = Method::Lanczos});
+  Harness harness(operation.launch, from.caps(), to.caps());
+  for (int row = 0; row < from.height; row += small_frames() ? 11 : 1) {
+    Picture input = opaque_noise(from, seed());
+    std::fill_n(&input.planes[kAlpha].at(0, row), from.width, 100);
+    expect_right(operation, input, to, harness.process(pack(input)));
+  }
+}
+
 using Integers = Thorough;
 
 // Wide frames take several strips, and the ratios lie on both sides of the most taps that integers serve.

@@ -39,6 +39,7 @@ std::vector<Case> scale_settings() {
        {scaling(kTensor), tagged("NV12"), tagged("RGBA"), "integers_ignore_mean"},
        {scaling(kTensor), tagged("NV12"), tagged("GRAY_F32LE"), "tensor"},
        {scaling({}), tagged("A420"), tagged("A420"), "by_alpha"},
+       {scaling({}), tagged("NV24"), tagged("NV24"), "planes_of_unlike_pixels"},
        {scaling({.method = Method::Bicubic}), tagged("RGBA"), tagged("RGBA_F32LE"), "by_alpha"},
        {scaling({.method = Method::Lanczos}), hd, hd, "transcode"},
        {scaling({.method = Method::Lanczos}), tagged("RGB"), tagged("LUV"), "overshoot"},

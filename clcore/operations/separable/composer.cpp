@@ -16,13 +16,19 @@ namespace {
 
 bool is_subsampled(const Format &format, int component) { return format.components[component].subsampling.x > 1; }
 
-// Whether each plane is a plain array of samples on one grid, all stored alike.
+// Whether each plane is a plain array of samples on one grid, all stored alike. The planes of one grid share a table,
+// so their pixels must be of one size, as NV24's are not.
 bool has_uniform_planes(const Format &format) {
   const Component &first = format.components[0];
   const int unit_bits = round_up(first.depth, 8);
+  const auto is_stored_alike = [&](const Component &component) {
+    return component.depth == first.depth && component.offsets.size() == 1 &&
+           component.offsets[0] % unit_bits == first.offsets[0] % unit_bits &&
+           (component.subsampling.x > 1 ||
+            format.planes[component.plane].group_bytes == format.planes[first.plane].group_bytes);
+  };
   return first.depth >= 8 && std::ranges::all_of(format.components, [&](const Component &component) {
-           return component.depth == 0 || (component.depth == first.depth && component.offsets.size() == 1 &&
-                                           component.offsets[0] % unit_bits == first.offsets[0] % unit_bits);
+           return component.depth == 0 || is_stored_alike(component);
          });
 }
 
@@ -47,9 +53,8 @@ void compose_plane_reader(Source &source, const Recipe &recipe) {
   body.run(call("prefetch_next_row", address));
   const std::string units = converted(call("load_" + type, address, false), type,
                                       vector_type(unsigned_type(source.lane_bytes), source.lanes), source.lanes);
-  const std::string codes = body.let(
-      "Codes", cat("(", units, applying(">>", "Codes", {static_cast<uint32_t>(component.offsets[0] % unit_bits)}, 0),
-                   ")", applying("&", "Codes", {low_bits(component.depth)}, low_bits(unit_bits))));
+  const std::string codes =
+      bit_field(body, units, {static_cast<uint32_t>(component.offsets[0] % unit_bits)}, component.depth, unit_bits);
   body.run("return " + call("flat_pixel", read_sample(body, recipe, 0, codes).numbers));
   body.finish("Pixel read_plane(const Plane plane, const int x, const int y, const bool unchecked)");
 }
@@ -195,7 +200,7 @@ Composed compose(const Schedule &schedule, const Recipe &recipe, Variant variant
   if (variant.lines_are_local) {
     const int room = schedule.local_line_bytes / lines.sample_bytes / std::max(lines.line_count, 1);
     lines.fixed_line_size = std::min(schedule.longest_line, room / kLineUnit * kLineUnit);
-    if (schedule.simd) lines.fixed_line_size = ((lines.fixed_line_size / kLineUnit - 1) | 1) * kLineUnit;
+    if (schedule.simd) lines.fixed_line_size = odd_line_size(lines.fixed_line_size - kLineUnit);
     source.define("LINE_SIZE", std::max(lines.fixed_line_size, 0));
   }
   composed.program = std::move(source).finish("filter_strips");

@@ -39,12 +39,16 @@ struct Recipe {
   bool operator==(const Recipe &) const = default;
 };
 
-// Whether there is a program in fixed point too. It is for taps that suit it, and leaves translucent pixels to the
-// other.
+// Whether there is a program in fixed point too. It is used where FilterTable::suits_fixed_point() holds.
 bool has_fixed_point_program(const Schedule &schedule, const Recipe &recipe);
+// Whether that program leaves rows with translucent pixels to the one in floats. See kernels/separable/opacity.cl.
+inline bool has_two_passes(const Schedule &schedule, const Recipe &recipe) {
+  return recipe.weighs_by_alpha && has_fixed_point_program(schedule, recipe);
+}
 
 // A line is a whole number of these samples. On a CPU that number is odd, which spreads the lines over a cache's sets.
 inline constexpr int kLineUnit = 32;
+constexpr int odd_line_size(int least) { return (ceil_div(least, kLineUnit) | 1) * kLineUnit; }
 
 // How a program uses a work-group's memory.
 struct LineLayout {

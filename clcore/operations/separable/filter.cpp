@@ -56,6 +56,7 @@ SeparableFilter::SeparableFilter(std::shared_ptr<Context> context, const Kind &k
       moves_words_(moves_words(kind, schedule_of(*context_))),
       recipe_(recipe_for(kind, moves_words_)),
       has_fixed_point_(has_fixed_point_program(schedule_of(*context_), recipe_)),
+      has_two_passes_(has_two_passes(schedule_of(*context_), recipe_)),
       filters_(compose(schedule_of(*context_), recipe_, {.fixed_point = false, .lines_are_local = true}).filters) {
   adopt_kind(kind);
   set_border_colour(0);
@@ -116,7 +117,7 @@ void SeparableFilter::set_weights(Size in, Size out, Rect picture, TapRule rule)
         takes_fixed_point_ && FilterTable::suits_fixed_point(across) && FilterTable::suits_fixed_point(down);
   }
   passes_ = {&pass(takes_fixed_point_)};
-  if (takes_fixed_point_ && recipe_.weighs_by_alpha) passes_.push_back(&pass(false));
+  if (takes_fixed_point_ && has_two_passes_) passes_.push_back(&pass(false));
   for (Pass *each : passes_) each->set_taps(taps_across_, out.width);
 }
 
@@ -150,7 +151,7 @@ void SeparableFilter::enqueue(Batch &batch, const Frames &frames, Rows rows) {
                             .right = picture_.x.end(),
                             .top = in_field(picture_.y.start),
                             .bottom = in_field(picture_.y.end())});
-  if (recipe_.weighs_by_alpha && has_fixed_point_) next_mark(batch);
+  if (has_two_passes_) next_mark(batch);
   TapsByFilter of_field;
   for (Pass *each : passes_)
     each->enqueue(batch, frames, rows, arguments_,

@@ -50,7 +50,7 @@ class SeparableFilter : public Operation {
   Kind kind_;
   bool moves_words_;
   separable::Recipe recipe_;
-  bool has_fixed_point_;
+  bool has_fixed_point_, has_two_passes_;
   std::bitset<kGridFilters> filters_;                          // Those that the output needs
   std::optional<separable::Pass> in_floats_, in_fixed_point_;  // Each is built when it is first needed
   Arguments arguments_;

@@ -35,7 +35,7 @@ int Pass::line_size_for(int strip_width) {
   if (!schedule_of(*context_).simd) return index_with_gaps(samples);
   // A filtered line is as long as the strip, and its last vector may be read from any sample.
   samples = std::max(round_up(samples, composed.lines.samples_at_once), strip_width + kLineUnit);
-  return (ceil_div(samples, kLineUnit) | 1) * kLineUnit;
+  return odd_line_size(samples);
 }
 
 // Takes the widest strips whose lines fit local memory.

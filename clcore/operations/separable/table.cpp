@@ -55,11 +55,12 @@ int FilterTable::align() {
 bool FilterTable::suits_fixed_point(std::span<const Taps> all) {
   // Each tap is rounded to 1/64 of an 8-bit code.
   constexpr int kMostTaps = 20;
-  constexpr float kMostGain = 1.9F;
+  // Sums have room for a gain of 3 about mid-grey, which both steps share.
+  constexpr float kMostGain = 1.7F;
   return longest(all) <= kMostTaps && std::ranges::all_of(all, [](const Taps &taps) {
-           float gain = 0;
-           for (const float weight : taps.weights) gain += std::abs(weight);
-           return gain <= kMostGain;
+           float sum = 0, gain = 0;
+           for (const float weight : taps.weights) sum += weight, gain += std::abs(weight);
+           return taps.weights.empty() || (std::abs(sum - 1) < 1e-5F && gain <= kMostGain);
          });
 }
 
@@ -145,7 +146,7 @@ void FilterTable::add_columns(GridFilter &filter, int number, std::span<const Ta
     for (size_t lane = 0; lane < own.size(); lane++) {
       words_[start_of(kFirstTapsVector) + lane] =
           std::max(own[lane].first - strip_starts[place * in_block / in_strip], 0) *
-          shape_.column_sizes[is_from_chroma(number)];
+          shape_.first_tap_units[is_from_chroma(number)];
       write_weights(own[lane], start_of(kWeightsVector) + lane, start_of(1) - start_of(0), 1);
     }
   }

@@ -24,12 +24,13 @@ class FilterTable {
     int unrolled_taps = 1;  // In each pass through a loop
     int read_step = 1;      // A strip reads the input's columns from a multiple of this to another
     int strip_rows;
-    std::array<int, 2> column_sizes{
-        1, 1};  // The units of a first tap's place, on the full-size grid and on the chroma grid
+    // What one of the input's columns adds to the place of a first tap, on the full-size grid and on the chroma grid.
+    // A GPU counts samples, and a CPU the bytes of its transposed lines.
+    std::array<int, 2> first_tap_units{1, 1};
     bool fixed_point = false;
   };
 
-  // Whether fixed point is exact enough for these taps, and has room for their overshoots.
+  // Whether fixed point is exact enough for these taps, and has room for their overshoots. Each set must add up to 1.
   static bool suits_fixed_point(std::span<const Taps> all);
 
   // `strip_width` counts the output's pixels, and is whole blocks.

@@ -65,7 +65,7 @@ class TransposedColumns final : public Columns {
         grid.samples_in_pixel = samples_in_pixel(component);
         grid.places[c] = place_in_pixel(component);
       }
-      composed_.shape.column_sizes[is_from_chroma(filter)] =
+      composed_.shape.first_tap_units[is_from_chroma(filter)] =
           grid.samples_in_pixel * tile_rows_ * block.source.lane_bytes;
       composed_.lines.samples_in_pixel = std::max(composed_.lines.samples_in_pixel, grid.samples_in_pixel);
     }
@@ -116,10 +116,10 @@ class TransposedColumns final : public Columns {
   }
 
   void append_opacity(Source &source) const {
-    const bool has_two_passes = recipe_.weighs_by_alpha && has_fixed_point_program(source.schedule, recipe_);
+    const bool shares_rows = has_two_passes(source.schedule, recipe_);
     source.define("MARKS_TRANSLUCENT_ROWS", marks_rows_);
-    source.define("TAKES_MARKED_ROWS", has_two_passes && !marks_rows_);
-    if (has_two_passes) {
+    source.define("TAKES_MARKED_ROWS", shares_rows && !marks_rows_);
+    if (shares_rows) {
       source.use(kMarks);
       source.use(kMark);
     }
