@@ -57,7 +57,7 @@ INLINE void mark(const Arguments args, const int x, const int y, const BlockBits
     bytes[0] = IN_TILE(weak);
     bytes[8 / ROWS] = IN_TILE(strong);
   }
-  if (!any(weak != 0)) return;
+  if (!ANY_NONZERO(weak)) return;
   UNROLLED for (int i = 0; i < STEP / TILE_WIDTH * ROWS / 2; i++) {
     const uint node = (first + i / (ROWS / 2)) * kNodesInTile + (row / 2 + i % (ROWS / 2)) * 4;
     *(global uint4 *)PARENT(node) = node + (uint4)(0, 1, 2, 3);

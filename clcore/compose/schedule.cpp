@@ -21,7 +21,7 @@ void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
   schedule.convert_in_pairs = {floats, 1, 2};
   schedule.filter_of_one_component = {floats, 4};
   schedule.filter = {floats, 6};
-  schedule.thinning = {std::max(floats, 8), 4};
+  schedule.thinning = {floats, 4};
   schedule.joining = {8, 8};
   schedule.vectors_at_once = 4;
   schedule.local_line_bytes = static_cast<int>(std::min<size_t>(hardware.local_memory_bytes / 2, 512 << 10));

@@ -43,7 +43,7 @@ struct Schedule {
 
   BlockShape filter;                   // For any filter that reads a Window
   BlockShape filter_of_one_component;  // Taller, for one that is known to read a single component
-  BlockShape thinning;                 // Canny's first pass. It needs at least 8 lanes, and 2, 4 or 8 rows.
+  BlockShape thinning;                 // Canny's first pass. It has 2, 4 or 8 rows.
   BlockShape joining;  // Canny's second: 8 lanes, and 8 rows for a whole tile or 2 for a quarter of its work
 
   BlockShape separable;

@@ -133,6 +133,13 @@ INLINE Ints mask_of_bits(const uint bits) {
 }
 #endif
 
+// On Arm, PoCL leaves OpenCL's own functions as calls.
+#if CLANG_VECTORS
+#define ANY_NONZERO(vector) (__builtin_reduce_or(vector) != 0)
+#else
+#define ANY_NONZERO(vector) any((vector) != 0)
+#endif
+
 // Atomic access to a word, for an algorithm in which any lower value is as good as the lowest.
 #if CLANG_VECTORS
 #define ATOMIC_READ(address) __atomic_load_n(address, __ATOMIC_RELAXED)

@@ -30,6 +30,7 @@ int tile_width(const Recipe &recipe) {
 // One of the three passes, whose block() is what `compose_block` makes.
 Program compose_pass(const Schedule &schedule, BlockShape shape, Lanes lanes, const Recipe &recipe,
                      void (*compose_block)(Body &, const Recipe &)) {
+  shape.lanes = std::max(shape.lanes, 8 * lanes.bytes / 4);  // At least a tile, even with the narrowest registers
   Source source = begin_source(schedule, shape, lanes, recipe);
   source.append_types(kernels::shared_canny_tile);
   source.use(kMarks);
