@@ -86,7 +86,7 @@ INLINE Floats power_times_16(const Floats x, const float exponent) {
 #define CUBE_ROOT (1 / 16.0f)
 INLINE Floats cube_root(const Floats x) { return power_times_16(x, 1 / 3.0f); }
 #define SRGB_ROOT (1 / 16.0f)
-INLINE Floats srgb_root(const Floats x) { return power_times_16(x, 1 / 2.4f); }
+INLINE Floats srgb_root(const Floats x, const bool is_deep) { return power_times_16(x, 1 / 2.4f); }
 #else
 // Within 5.3e-6 of its value. The exponent's bits give a guess, and one step of Halley's method mends it, with
 // constants that were fitted to the guess's error.
@@ -96,18 +96,20 @@ INLINE Floats cube_root(const Floats x) {
   const Floats cube = guess * guess * guess;
   return guess * ((0.500815981f * cube + x) / (2.00476195f * cube + x));
 }
-// The power 1 / 2.4 is 1 / 3 + 1 / 12.
+// The power 1 / 2.4 is 1 / 3 + 1 / 12. For deep output, a step of Newton's method removes the root's error, which the
+// saturation of a colour near white would magnify.
 #define SRGB_ROOT 2.38151377f
-INLINE Floats srgb_root(const Floats x) {
-  const Floats root = cube_root(x);
-  return root * square_root(square_root(root));
+INLINE Floats srgb_root(const Floats x, const bool is_deep) {
+  const Floats root = cube_root(x), ratio = root * root * (root / x);  // 1 over CUBE_ROOT cubed, but for that error
+  const Floats rough = root * square_root(square_root(root));
+  return is_deep ? rough * (ratio * (CUBE_ROOT * CUBE_ROOT * CUBE_ROOT * -5 / 12) + 17 / 12.0f) : rough;
 }
 #endif
 
 // The inverse of srgb_to_linear().
-INLINE Floats linear_to_srgb(const Floats x) {
+INLINE Floats linear_to_srgb(const Floats x, const bool is_deep) {
   const float knee = 0.0031308f;
-  const Floats curve = srgb_root(at_least(x, knee)) * (SRGB_ROOT * 1.055f) - 0.055f;
+  const Floats curve = srgb_root(at_least(x, knee), is_deep) * (SRGB_ROOT * 1.055f) - 0.055f;
   return x >= 1.0f ? 1.0f : x > knee ? curve : x * 12.92f;
 }
 
@@ -125,7 +127,9 @@ INLINE Floats from_lightness(const Floats x) {
 }
 
 INLINE Pixel linearise(const Pixel p) { return EACH_COLOUR(srgb_to_linear, p); }
-INLINE Pixel unlinearise(const Pixel p) { return EACH_COLOUR(linear_to_srgb, p); }
+INLINE Pixel unlinearise(const Pixel p, const float is_deep) {
+  return pixel(linear_to_srgb(p.a, is_deep), linear_to_srgb(p.b, is_deep), linear_to_srgb(p.c, is_deep), p.alpha);
+}
 INLINE Pixel bend_to_lightness(const Pixel p) { return EACH_COLOUR(to_lightness, p); }
 INLINE Pixel unbend_to_lightness(const Pixel p) { return EACH_COLOUR(from_lightness, p); }
 

@@ -223,7 +223,10 @@ Plan plan_conversion(const Encoding &in, const Encoding &out, const PixelSetting
   } else if (!same_model && !luma_alone) {
     // The side that is not Lab or Luv says what curve RGB has.
     const bool linear_light = !from.has_own_curve() ? in.linear_light : to.has_own_curve() || out.linear_light;
-    pixel.return_to_rgb(legs_from_rgb(in, linear_light));
+    std::vector<Leg> legs_back = legs_from_rgb(in, linear_light);
+    // unlinearise() is told whether the output can show the last digits of its root.
+    if (from.has_own_curve() && !linear_light) legs_back[0].constants = {to.components[0].depth > 8 ? 1.0 : 0.0};
+    pixel.return_to_rgb(legs_back);
     if (needs_limited_rgb(in, out, overshoots) && !clamps_input) pixel.clamp();
     pixel.leave_rgb(legs_from_rgb(out, linear_light));
   }
