@@ -83,7 +83,10 @@ class Team {
       });
   }
   Team(const Team &) = delete;
-  ~Team() { process(nullptr, nullptr); }
+  ~Team() {
+    in_ = nullptr;
+    turn_.arrive_and_wait();
+  }
 
   void process(const uint8_t *in, uint8_t *out) {
     in_ = in;

@@ -95,15 +95,15 @@ Rows rows_where(const Results &run, Wanted wanted) {
 
 std::string table(const Rows &rows) {
   std::string text =
-      "\n| Row | Ours | Fastest peer | Our speed | Share of the ceiling | Our processor time | Of the most frugal peer's | Goal "
+      "\n| Row | Ours | Fastest peer | Our speed | Share of the ceiling | Our processor time | Of the most frugal "
+      "peer's | Goal "
       "|\n|---|--:|---|--:|--:|--:|--:|---|\n";
   for (const Result &row : rows) {
     const Timing *const peer = row.fastest_peer();
     text += cat("| ", row.name, " | ", figure(row.ours.wall), " | ",
                 peer ? cat(peer->name, " ", figure(peer->wall), " | ", figure(row.times_peer()), "×") : " | ", " | ",
                 row.ceiling.name.empty() ? "" : percent(row.ceiling_share()), " | ", figure(row.ours.processor), " | ",
-                peer ? percent(row.processor_share()) : "", " | ",
-                row.verdict(), " |\n");
+                peer ? percent(row.processor_share()) : "", " | ", row.verdict(), " |\n");
   }
   return text;
 }

@@ -24,7 +24,9 @@ void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
   schedule.thinning = {floats, 4};
   schedule.joining = {8, 8};
   schedule.vectors_at_once = 4;
-  schedule.local_line_bytes = static_cast<int>(std::min<size_t>(hardware.local_memory_bytes / 2, 512 << 10));
+  // PoCL's local memory has the size of the second cache, which must also hold the frames' rows.
+  schedule.local_line_bytes =
+      static_cast<int>(std::min<size_t>(hardware.local_memory_bytes / (hardware.has_clang_vectors ? 2 : 1), 512 << 10));
   schedule.longest_line = 4096;
   schedule.slice_lanes = kLongestVector;
   schedule.most_radius_in_registers = INT_MAX;  // What spills stays in the cache.

@@ -201,7 +201,7 @@ Composed compose(const Schedule &schedule, const Recipe &recipe, Variant variant
     const int room = schedule.local_line_bytes / lines.sample_bytes / std::max(lines.line_count, 1);
     lines.fixed_line_size = std::min(schedule.longest_line, room / kLineUnit * kLineUnit);
     if (schedule.simd) lines.fixed_line_size = odd_line_size(lines.fixed_line_size - kLineUnit);
-    source.define("LINE_SIZE", std::max(lines.fixed_line_size, 0));
+    source.define("LINE_SIZE", lines.fixed_line_size);
   }
   composed.program = std::move(source).finish("filter_strips");
   return composed;

@@ -8,10 +8,14 @@
 namespace clcore::separable {
 
 Pass::Pass(std::shared_ptr<Context> context, Recipe recipe, bool fixed_point)
-    : context_(std::move(context)),
-      recipe_(std::move(recipe)),
-      fixed_point_(fixed_point),
-      local_(*context_, compose(schedule_of(*context_), recipe_, {fixed_point, true})) {}
+    : context_(std::move(context)), recipe_(std::move(recipe)), fixed_point_(fixed_point) {
+  // With shorter lines, a CPU would change programs at ordinary sizes.
+  constexpr int kShortestLineOnCpu = 256;
+  const Schedule schedule = schedule_of(*context_);
+  Composed composed = compose(schedule, recipe_, {fixed_point, true});
+  if (!schedule.simd || composed.lines.fixed_line_size >= kShortestLineOnCpu)
+    local_.emplace(*context_, std::move(composed));
+}
 
 // Whole blocks of the output, and of the table.
 int Pass::narrowest_strip() {
@@ -44,9 +48,9 @@ void Pass::set_taps(const TapsByFilter &across, int width) {
   tables_ = {};
   lines_are_local_ = true;
   const Schedule schedule = schedule_of(*context_);
-  for (int strips = 1;; strips += schedule.simd ? strips / 8 + 1 : strips) {
+  for (int strips = 1; local_; strips += schedule.simd ? strips / 8 + 1 : strips) {
     sizes_.strip_width = round_up(ceil_div(widest_strip(width), strips), narrowest_strip());
-    sizes_.line_size = local_.composed.lines.fixed_line_size;
+    sizes_.line_size = local_->composed.lines.fixed_line_size;
     if (line_size_for(sizes_.strip_width) <= sizes_.line_size) return;
     if (sizes_.strip_width == narrowest_strip()) break;
   }

@@ -34,7 +34,7 @@ class Pass {
     FilterIndex index;
   };
 
-  Built &built() { return lines_are_local_ ? local_ : *global_; }
+  Built &built() { return lines_are_local_ ? *local_ : *global_; }
   [[nodiscard]] int narrowest_strip();
   [[nodiscard]] int widest_strip(int width);
   [[nodiscard]] int line_size_for(int strip_width);
@@ -45,8 +45,8 @@ class Pass {
   std::shared_ptr<Context> context_;
   Recipe recipe_;
   bool fixed_point_;
-  Built local_;
-  std::optional<Built> global_;  // For an extreme shrink, whose lines do not fit local memory
+  std::optional<Built> local_,
+      global_;  // The second is for lines that do not fit local memory, as in an extreme shrink
   DeviceArray<LineByte> global_lines_;
 
   // These follow from set_taps().

@@ -71,7 +71,7 @@ void FilterTable::write_weights(const Taps &taps, size_t first, size_t stride, i
   int rounded_total = 0;
   for (size_t tap = 0; tap < taps.weights.size(); tap++) {
     total += taps.weights[tap];
-    const int weight = static_cast<int>(std::lrint(total * static_cast<float>(kOne / unit))) * unit - rounded_total;
+    const int weight = static_cast<int>(std::lrint(total * kOne / static_cast<float>(unit))) * unit - rounded_total;
     rounded_total += weight;
     words_[first + tap * stride] = shape_.fixed_point
                                        ? static_cast<int>(static_cast<uint16_t>(weight) * unsigned{kBothHalves})

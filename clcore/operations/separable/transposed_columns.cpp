@@ -42,9 +42,8 @@ class TransposedColumns final : public Columns {
   }
 
   std::string blended(Body &block, int filter, int component, int row) override {
-    const std::string variable =
-        block.let("Numbers", call("read_filtered", "args", macro_name(filter, component), "x", "y", row,
-                                  pair_literal(output_subsampling(recipe_, filter))));
+    std::string variable = block.let("Numbers", call("read_filtered", "args", macro_name(filter, component), "x", "y",
+                                                     row, pair_literal(output_subsampling(recipe_, filter))));
     variables_[{filter, component}].push_back(variable);
     return variable;
   }

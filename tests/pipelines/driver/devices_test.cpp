@@ -214,8 +214,7 @@ TEST_F(ProgramCache, OutlivesAPipelineForAWhile) {
   };
   EXPECT_EQ(builds_in_a_pipeline(), 1);
   EXPECT_EQ(builds_in_a_pipeline(), 0);
-  for (int tenths = 0; tenths < 600 && !layer::live_objects().empty(); tenths++) g_usleep(G_USEC_PER_SEC / 10);
-  EXPECT_EQ(layer::live_objects(), layer::Counts());
+  EXPECT_EQ(layer::objects_left_for_good(), layer::Counts());
 }
 
 TEST_F(ProgramCache, IsBounded) {

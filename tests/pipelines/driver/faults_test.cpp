@@ -89,7 +89,7 @@ class Faults : public testing::TestWithParam<Scene> {
     }
     if (noticed) expect_one_error(*victim, fault, code_name);
     victim.reset();
-    EXPECT_EQ(layer::live_objects(), layer::Counts());
+    EXPECT_EQ(layer::objects_left_for_good(), layer::Counts());
     return noticed;
   }
 

@@ -331,6 +331,12 @@ Counts live_objects() {
   });
 }
 
+Counts objects_left_for_good() {
+  for (int waits = 0; waits < 3000 && !live_objects().empty(); waits++)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  return live_objects();
+}
+
 size_t peak_bytes() {
   return locked([](State &s) { return s.peak_bytes; });
 }

@@ -62,6 +62,8 @@ using Counts = std::map<std::string, int>;
 Counts calls();
 // The objects that have not been released, by the function that made them.
 Counts live_objects();
+// The same, once there are none or half a minute has passed. Another thread may hold the last reference to a pipeline.
+Counts objects_left_for_good();
 // The most bytes held in buffer objects at once.
 size_t peak_bytes();
 // How many CL_MEM_USE_HOST_PTR buffers were made over the bytes of a live one, which OpenCL leaves undefined.
