@@ -144,7 +144,10 @@ std::vector<Results> by_device(const std::vector<Results> &runs) {
       if (std::ranges::count(first->facts, fact) == 0) first->facts.push_back(fact);
     for (const Result &row : run.rows) {
       const auto same = std::ranges::find(first->rows, row.name, &Result::name);
-      if (same != first->rows.end() && !row.peers.empty() && row.times_peer() < same->times_peer()) *same = row;
+      if (same == first->rows.end())
+        first->rows.push_back(row);
+      else if (!row.peers.empty() && row.times_peer() < same->times_peer())
+        *same = row;
     }
   }
   return joined;
