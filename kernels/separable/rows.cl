@@ -60,7 +60,8 @@ INLINE Pixel flat_pixel(const Numbers value) { return pixel(value, value, value,
 INLINE int blend_vectors(const Arguments args, global const RowEntry *entry, const StripEntry strip,
                          const InputGrid grid, const int4 lines, int x, const int vectors, const bool unchecked) {
   const RowEntry rows = *entry;
-  global const int *const weights = (global const int *)(entry + 1);
+  // Mesa 22.3 reads the wrong words through a pointer to int, which is also the type of the entry's first field.
+  global const float *const weights = (global const float *)(entry + 1);
   NOT_UNROLLED for (; x < strip.end; x += GROUP_SIZE * vectors * STEP) {
     Pixel sums[VECTORS_AT_ONCE];
     UNROLLED for (int v = 0; v < VECTORS_AT_ONCE; v++) sums[v] = flat_pixel((Numbers)ROW_SUM_START);
@@ -71,7 +72,7 @@ INLINE int blend_vectors(const Arguments args, global const RowEntry *entry, con
         const int y = rows.first_input_row + (ahead ? MIN(tap + ahead, rows.taps - 1) : tap);
         if (v < vectors)
           sums[v] = add_tap(sums[v], read_grid(args, grid, x + v * STEP, y, unchecked),
-                            EVERY_LANE(Numbers, weights[tap + ahead]));
+                            EVERY_LANE(Numbers, as_int(weights[tap + ahead])));
       }
     }
     UNROLLED for (int v = 0; v < VECTORS_AT_ONCE; v++) {
