@@ -160,7 +160,12 @@ Rows scalings() {
 }
 
 Rows chains() {
-  return {{"NV12", {nearest("RGBA"), median(1), sobel("x")}},
+  const std::vector four{to("RGBA"), median(1), sobel(), to("NV12")};
+  return {{"NV12", {sobel()}},
+          {"NV12", four},
+          {"NV12", {sobel()}, k2160p},
+          {"NV12", four, k2160p},
+          {"NV12", {nearest("RGBA"), median(1), sobel("x")}},
           {"NV12", {to("RGBA"), median(1), sobel("edges")}},
           on_picture({"RGB", {to("GRAY8"), median(2), sobel("canny")}}),
           {"RGB", {scale("", k720p, "bilinear-fast"), median(1), to("HSV")}}};

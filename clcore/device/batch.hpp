@@ -7,7 +7,7 @@ namespace clcore {
 
 // The commands of one frame.
 struct Batch {
-  const Queues &queues;
+  Queues queues;
   Events awaited;   // Commands in other queues that the next kernel must follow
   Events commands;  // All that the frame depends on so far, in order
 };

@@ -57,6 +57,7 @@ Context::Context(cl::Context its_handle, cl::Device its_device, Owner owner)
       is_pocl_cpu(clcore::is_pocl_cpu(device)),
       is_coherent(hardware.shares_host_memory && is_pocl_cpu),
       queues(new_queues()),
+      pinned_pages(handle, queues.compute),
       driver_sleeps_(has_type(device, CL_DEVICE_TYPE_CPU) && !acts_as_gpu(device)) {
   require_usable(device);
   const HostGuard guard;

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "clcore/device/pace.hpp"
+#include "clcore/device/pinned_pages.hpp"
 #include "clcore/device/queues.hpp"
 #include "clcore/error.hpp"
 #include "clcore/hardware.hpp"
@@ -59,6 +60,7 @@ class Context {
   const bool is_coherent;
   // For commands that belong to no stream, such as those of a map.
   const Queues queues;
+  PinnedPages pinned_pages;
 
  private:
   struct CachedProgram;

@@ -52,12 +52,11 @@ std::shared_ptr<uint8_t> allocate_shared_pages(size_t size) {
 
 std::shared_ptr<uint8_t> allocate_pinned_pages(const std::shared_ptr<Context> &context, size_t size) {
   size += kSpareBytes;
-  const cl::Buffer buffer(context->handle, CL_MEM_ALLOC_HOST_PTR, size);
-  void *const pages = context->queues.compute.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size);
-  std::memset(pages, 0, size);
-  return {static_cast<uint8_t *>(pages), [context, held = std::make_shared<cl::Buffer>(buffer)](uint8_t *bytes) {
-            clEnqueueUnmapMemObject(context->queues.compute(), (*held)(), bytes, 0, nullptr, nullptr);
-            clFinish(context->queues.compute());
+  PinnedPages::Block block = context->pinned_pages.take(size);
+  std::memset(block.bytes, 0, size);
+  uint8_t *const bytes = block.bytes;
+  return {bytes, [context, block = std::move(block)](uint8_t *) mutable {
+            context->pinned_pages.give_back(std::move(block));
           }};
 }
 

@@ -18,7 +18,7 @@ inline constexpr size_t kSpareBytes = 128;
 // Zeroed pages for one buffer of a device that shares the host's memory.
 std::shared_ptr<uint8_t> allocate_shared_pages(size_t size);
 
-// Zeroed pages that a discrete device copies at the full speed of its link.
+// Zeroed pages from the context's PinnedPages.
 std::shared_ptr<uint8_t> allocate_pinned_pages(const std::shared_ptr<Context> &context, size_t size);
 
 // A read-only buffer over `bytes`. OpenCL forbids two over the same bytes, so readers of the same range share one,

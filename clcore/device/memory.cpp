@@ -227,6 +227,10 @@ Memory::Reading::Reading(Memory &memory, Batch &batch)
   not_awaited_ = memory.pending_;
 }
 
+const Halves *Memory::Reading::halves() const {
+  return memory_.halves_ && !needs_upload_ && !memory_.pending_.empty() ? &*memory_.halves_ : nullptr;
+}
+
 void Memory::Reading::fetch(ByteRange range) {
   const auto overlaps = [&](ByteRange other) { return other.begin < range.end && range.begin < other.end; };
   std::erase_if(not_awaited_, [&](const Piece &piece) {
@@ -260,7 +264,8 @@ void Memory::Writing::add_band(std::vector<ByteRange> ranges) {
   memory_.ready_ = last_kernel[0];
 }
 
-void Memory::Writing::finish() {
+void Memory::Writing::finish(std::optional<Halves> halves) {
+  memory_.halves_ = std::move(halves);
   memory_.device_is_current_ = true;
   memory_.host_is_current_ = downloads_;
 }

@@ -88,6 +88,7 @@ class Memory {
   bool borrowed_ = false, in_host_pages_ = false, host_is_current_ = true, device_is_current_ = false;
   int write_maps_ = 0;
   std::vector<Piece> pending_;
+  std::optional<Halves> halves_;  // If the pending pieces are those
   std::map<cl_command_queue, cl::Event> last_kernels_;
   cl::Event ready_;                   // After which the device's side is current. Null if no command made it so.
   std::deque<cl::Event> handed_out_;  // By make_resident()
@@ -102,6 +103,8 @@ class Memory::Reading {
   Reading(Memory &memory, Batch &batch);
 
   [[nodiscard]] bool needs_upload() const { return needs_upload_; }
+  // Null unless the bytes are still being made, in halves.
+  [[nodiscard]] const Halves *halves() const;
   // The host's side, for a caller that fills each range just before it is fetched.
   uint8_t *host() { return memory_.host(); }
 
@@ -126,8 +129,8 @@ class Memory::Writing {
 
   // Says that the batch's commands so far complete `ranges`.
   void add_band(std::vector<ByteRange> ranges);
-  // Call it once every byte has been added.
-  void finish();
+  // Call it once every byte has been added, and say if the bands were halves.
+  void finish(std::optional<Halves> halves);
 
  private:
   Memory &memory_;

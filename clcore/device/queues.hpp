@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include <array>
+#include <thread>
+
 #include "clcore/device/opencl.hpp"
 
 namespace clcore {
@@ -12,8 +15,18 @@ struct Queues {
       : compute(context, device),
         uploads(shares_host_memory ? compute : cl::CommandQueue(context, device)),
         downloads(shares_host_memory ? compute : cl::CommandQueue(context, device)) {}
+  explicit Queues(const cl::CommandQueue &only) : compute(only), uploads(only), downloads(only) {}
 
-  const cl::CommandQueue compute, uploads, downloads;
+  cl::CommandQueue compute, uploads, downloads;
+};
+
+// How a chain of elements overlaps its upload with its download: each half of a frame goes through all of them in one
+// queue. NVIDIA's driver overlaps nothing if a frame's bands change queues between elements.
+struct Halves {
+  int top_rows;
+  std::array<cl::CommandQueue, 2> queues;
+  // That of the element which made the frame. One on another thread would hold up the frames behind it.
+  std::thread::id thread = std::this_thread::get_id();
 };
 
 }  // namespace clcore

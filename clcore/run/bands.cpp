@@ -2,7 +2,6 @@
 #include "clcore/run/bands.hpp"
 
 #include <algorithm>
-#include <climits>
 
 namespace clcore {
 namespace {
@@ -59,24 +58,35 @@ class Cursor {
   bool in_row_order_ = true;
 };
 
+int rows_needed(const Operation &operation, const Frames &frames, int out_rows) {
+  const std::optional<int> read = operation.rows_read(frames.in(), out_rows);
+  // A vector load may run on into the next row of each plane.
+  return read && out_rows < frames.out.height ? *read + std::max(frames.in().format->chroma.y, 2) : INT_MAX;
+}
+
 }  // namespace
 
-std::vector<Band> cut_into_bands(const Operation &operation, const Frames &frames, int count) {
+std::vector<Band> cut_into_bands(const Operation &operation, const Frames &frames, int band_rows, int most) {
   std::vector<Cursor> inputs(frames.inputs.begin(), frames.inputs.end());
   Cursor output(frames.out);
   if (!std::ranges::all_of(inputs, &Cursor::in_row_order) || !output.in_row_order() ||
       !operation.rows_read(frames.in(), 0))
-    count = 1;
-  const int height = frames.out.height, band_height = round_up(ceil_div(height, count), kRowMultiple);
+    most = 1;
+  const int height = frames.out.height;
   std::vector<Band> bands;
-  for (int begin = 0; begin < height; begin += band_height) {
-    const int end = std::min(begin + band_height, height);
-    // A vector load may run on into the next row of each plane, which is two rows of pixels in 4:2:0.
-    const int needed = end == height ? INT_MAX : operation.rows_read(frames.in(), end).value_or(0) + 2;
+  for (int begin = 0, end = 0; begin < height; begin = end) {
+    end = std::ssize(bands) == most - 1 ? height : std::min(begin + round_up(band_rows, kRowMultiple), height);
+    const int needed = rows_needed(operation, frames, end);
     Band &band = bands.emplace_back(Band{{}, {begin, end}, output.advance(end)});
     for (Cursor &input : inputs) std::ranges::copy(input.advance(needed), std::back_inserter(band.inputs));
   }
   return bands;
+}
+
+int band_rows_within(const Operation &operation, const Frames &frames, int input_rows) {
+  int rows = 0;
+  while (rows_needed(operation, frames, rows + kRowMultiple) <= input_rows) rows += kRowMultiple;
+  return rows;
 }
 
 }  // namespace clcore

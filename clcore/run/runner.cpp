@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "clcore/device/waiting.hpp"
 #include "clcore/run/bands.hpp"
 #include "clcore/run/parallel_copy.hpp"
 
@@ -22,14 +23,43 @@ std::set<Memory *> memories_of(std::span<const Frame> frames) {
   return memories;
 }
 
+size_t bytes_to_upload(const Readings &readings) {
+  size_t bytes = 0;
+  for (const auto &[memory, reading] : readings) bytes += reading.needs_upload() ? memory->size() : 0;
+  return bytes;
+}
+
 // n bands hide all but 1/n of the shorter transfer, and each has a fixed cost. The best n is the root of their ratio.
-int best_band_count(const Readings &readings, const Frame &out) {
+int best_band_count(size_t bytes_up, const Frame &out) {
   constexpr double kBytesForBandCost = 330e3;
-  size_t bytes_up = 0, bytes_down = 0;
-  for (const auto &[memory, reading] : readings) bytes_up += reading.needs_upload() ? memory->size() : 0;
+  size_t bytes_down = 0;
   for (const Memory *memory : memories_of({&out, 1})) bytes_down += memory->size();
   const auto shorter = static_cast<double>(std::min(bytes_up, bytes_down));
   return std::clamp(static_cast<int>(std::sqrt(shorter / kBytesForBandCost)), 1, 16);
+}
+
+// How a frame is cut up so that its transfers overlap.
+struct Overlap {
+  int band_rows;
+  std::optional<Halves> halves = {};
+};
+
+Overlap plan_overlap(const Operation &operation, const Frames &frames, const Readings &readings, Delivery delivery,
+                     const Queues &own) {
+  const int height = frames.out.height;
+  const Halves *const inherited = readings.size() == 1 ? readings.begin()->second.halves() : nullptr;
+  if (inherited && inherited->thread == std::this_thread::get_id()) {
+    const int rows = band_rows_within(operation, frames, inherited->top_rows);
+    return rows > 0 ? Overlap{rows, Halves{rows, inherited->queues}} : Overlap{height};
+  }
+  const size_t bytes_up = bytes_to_upload(readings);
+  if (delivery == Delivery::kHost) return {ceil_div(height, best_band_count(bytes_up, frames.out))};
+  // Below this, launching each of a chain's kernels twice costs more than the overlap saves.
+  constexpr size_t kLeastBytesForHalves = size_t{4} << 20;
+  if (bytes_up < kLeastBytesForHalves) return {height};
+  // Each later element's top half is a little shorter, since it cannot read below the one before it.
+  const int rows = height * 17 / 32;
+  return {rows, Halves{rows, {own.compute, own.uploads}}};
 }
 
 void enqueue_fields(Batch &batch, Operation &operation, const Frames &frames, Scan scan) {
@@ -65,9 +95,18 @@ void Runner::run(Operation &operation, const Frames &frames, Scan scan, Delivery
   } catch (const std::exception &) {
     context_->current_failure();
     // What was queued still uses memory that the caller is about to let go.
-    for (const cl::CommandQueue *queue : {&queues_.uploads, &queues_.compute, &queues_.downloads}) clFinish((*queue)());
+    for (const cl::Event &command : batch.commands)
+      if (command()) clWaitForEvents(1, &command());
+    for (const cl::CommandQueue &queue : {batch.queues.uploads, batch.queues.compute, batch.queues.downloads})
+      clFinish(queue());
     throw;
   }
+}
+
+// An operation's kernels share their scratch memory, so they must stay in order when they change queues.
+void Runner::follow_last_kernel(Batch &batch) {
+  if (last_kernel_.queue() == batch.queues.compute() || !last_kernel_.done()) return;
+  if (status_of(last_kernel_.done) > CL_COMPLETE) batch.awaited.push_back(last_kernel_.done);
 }
 
 void Runner::submit(Batch &batch, Operation &operation, const Frames &frames, Scan scan, Delivery delivery) {
@@ -78,10 +117,12 @@ void Runner::submit(Batch &batch, Operation &operation, const Frames &frames, Sc
   Readings readings;
   for (Memory *memory : memories_of(frames.inputs)) readings.try_emplace(memory, *memory, batch);
 
-  const bool can_overlap =
-      delivery == Delivery::kHost && scan == Scan::kProgressive && !context_->hardware.shares_host_memory;
-  const std::vector<Band> bands =
-      cut_into_bands(operation, frames, can_overlap ? best_band_count(readings, frames.out) : 1);
+  const bool can_overlap = scan == Scan::kProgressive && !context_->hardware.shares_host_memory;
+  auto [band_rows, halves] =
+      can_overlap ? plan_overlap(operation, frames, readings, delivery, queues_) : Overlap{frames.out.height};
+  const std::vector<Band> bands = cut_into_bands(operation, frames, band_rows, halves ? 2 : INT_MAX);
+  if (bands.size() == 1) halves.reset();
+  if (halves) halves->top_rows = bands[0].rows.end;
 
   ParallelCopy staging;
   std::vector<size_t> staging_marks;
@@ -93,24 +134,27 @@ void Runner::submit(Batch &batch, Operation &operation, const Frames &frames, Sc
   }
   staging.start();
 
-  const bool uploads = std::ranges::any_of(readings, [](const auto &entry) { return entry.second.needs_upload(); });
+  const bool uploads = bytes_to_upload(readings) > 0;
   for (size_t b = 0; b < bands.size(); b++) {
+    if (halves) batch.queues = Queues(halves->queues[b]);
     staging.finish(staging_marks[b]);
     for (const auto &[memory, range] : bands[b].inputs) readings.at(memory).fetch(range);
     // If a command that made the input fails, the output has failed too.
     std::ranges::copy(batch.awaited, std::back_inserter(batch.commands));
     // A queue must be flushed before another waits for its commands.
-    if (uploads) queues_.uploads.flush();
+    if (uploads) batch.queues.uploads.flush();
+    follow_last_kernel(batch);
     if (scan == Scan::kProgressive)
       operation.enqueue(batch, frames, bands[b].rows);
     else
       enqueue_fields(batch, operation, frames, scan);
-    queues_.compute.flush();
+    if (!context_->hardware.shares_host_memory) last_kernel_ = {batch.queues.compute, batch.commands.back()};
+    batch.queues.compute.flush();
     for (auto &[memory, writing] : writings) writing.add_band(ranges_in(memory, bands[b].outputs));
-    if (delivery == Delivery::kHost) queues_.downloads.flush();
+    if (delivery == Delivery::kHost) batch.queues.downloads.flush();
   }
   for (auto &[memory, reading] : readings) reading.finish();
-  for (auto &[memory, writing] : writings) writing.finish();
+  for (auto &[memory, writing] : writings) writing.finish(halves);
 }
 
 }  // namespace clcore

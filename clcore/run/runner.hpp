@@ -40,12 +40,17 @@ class Runner {
 
  private:
   void submit(Batch &batch, Operation &operation, const Frames &frames, Scan scan, Delivery delivery);
+  void follow_last_kernel(Batch &batch);
 
   std::shared_ptr<Context> context_;
   const Queues queues_;
   PoclStream pocl_stream_;
   Importer importer_;
   Pace pace_;
+  struct {
+    cl::CommandQueue queue;
+    cl::Event done;
+  } last_kernel_;
 };
 
 }  // namespace clcore

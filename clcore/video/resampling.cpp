@@ -11,7 +11,11 @@
 namespace clcore {
 namespace {
 
-double sinc(double x) { return x == 0 ? 1 : std::sin(std::numbers::pi * x) / (std::numbers::pi * x); }
+// sinc(x) times sinc(x / 3). One sine gives both, since sin 3a is 3 sin a - 4 sin³ a.
+double lanczos(double x) {
+  const double angle = std::numbers::pi * x / 3, sine = std::sin(angle);
+  return x == 0 ? 1 : (1 - sine * sine * 4 / 3) * (sine / angle) * (sine / angle);
+}
 
 // The weight of the sample that lies `offset` after the site.
 double weight_at(ScaleMethod method, double offset, double step) {
@@ -23,7 +27,7 @@ double weight_at(ScaleMethod method, double offset, double step) {
     case ScaleMethod::kArea: return std::max(std::min(offset + 0.5, step / 2) - std::max(offset - 0.5, -step / 2), 0.0);
     case ScaleMethod::kBicubic:  // Catmull-Rom
       return x < 1 ? (1.5 * x - 2.5) * x * x + 1 : x < 2 ? ((-0.5 * x + 2.5) * x - 4) * x + 2 : 0;
-    case ScaleMethod::kLanczos: return x < 3 ? sinc(x) * sinc(x / 3) : 0;
+    case ScaleMethod::kLanczos: return x < 3 ? lanczos(x) : 0;
   }
   return 0;
 }

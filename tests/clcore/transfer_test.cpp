@@ -51,7 +51,7 @@ TEST(Bands, TransferEachByteOnceAndInTime) {
     const Frame in = any_frame(), out = any_frame();
     Tally uploaded(in), downloaded(out);
     int done = 0;
-    for (const Band &band : cut_into_bands(ReadsThreeRowsAhead(), {in, out}, up_to(6))) {
+    for (const Band &band : cut_into_bands(ReadsThreeRowsAhead(), {in, out}, up_to(height), up_to(6))) {
       ASSERT_EQ(band.rows.begin, done);
       done = band.rows.end;
       uploaded.add(band.inputs);

@@ -58,8 +58,9 @@ std::string strength_at(Body &body, Gradients &gradients, int row, int shift) {
     // frame's edge, its compiler cannot see that they are the same, and would run out of registers.
     std::vector<std::string> vectors(source.lanes, strength);
     std::vector<int> lanes = run_of(0, source.lanes);
+    const std::string own = strength_at(body, gradients, row, 0);
     for (int lane = std::max(-shift, 0); lane < source.step - std::max(shift, 0); lane++) {
-      vectors[lane] = strength_at(body, gradients, row, 0);
+      vectors[lane] = own;
       lanes[lane] += shift;
     }
     strength = body.let("Numbers", gathered(source, "Numbers", vectors, source.lanes, lanes));

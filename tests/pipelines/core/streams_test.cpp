@@ -255,6 +255,17 @@ TEST(WriterBetweenOurElements, IsSeenByTheSecond) {
   }
 }
 
+// On a discrete device each half of such a frame goes through the whole chain in a queue of its own.
+TEST(LargeFrames, AreRightAfterAChain) {
+  if (unless_brief(0, 1)) GTEST_SKIP() << "too large for a simulator";
+  const Subject chain = chain_of_three();
+  Film film(2);
+  Pipeline pipeline(between_app_ends(chain.launch()));
+  const Video video("NV12", 2304, 1222, "bt601", "jpeg");
+  for (int index = 0; index < 4; ++index)
+    ASSERT_TRUE(film.check(chain, pipeline.process(film.frame(video, index), video), index));
+}
+
 class LiveStreams : public testing::TestWithParam<Subject> {};
 INSTANTIATE_TEST_SUITE_P(, LiveStreams, testing::ValuesIn(each_element()), testing::PrintToStringParamName());
 
