@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Filters the video of a file, a URI or a camera into an H.264 MP4 file. Ctrl-C finishes the file early.
+// Filters the video of a file, a URI or a camera into an H.264 MP4 file that is upright, progressive and SDR. Ctrl-C
+// finishes the file early.
 //
 //   transcode holiday.mkv small.mp4 'clconvertscale ! video/x-raw,width=1280,height=720'
 //   transcode /dev/video0 edges.mp4 'clmedian ! clsobel mode=canny'
@@ -102,15 +103,12 @@ void transcode(const char *input, const char *output, const std::string &filters
     throw std::runtime_error("the output would overwrite it");
   const Draft draft(output);
 
-  // videoconvert passes frames through, unless they are in a format that the filters lack, such as DV's 4:1:1.
-  // H.264 wants each frame or field to have an even size, and x264 at least 16 pixels.
-  // videoflip turns a phone's video upright.
+  // H.264 wants an even size, and x264 at least 16 pixels.
   const std::string description =
-      "uridecodebin name=source caps=video/x-raw(ANY) expose-all-streams=false ! queue ! videoconvert ! " + filters +
-      " ! clconvertscale name=last ! video/x-raw,format=I420,width=[16,16384,2],height=[16,16384,2],"
-      "interlace-mode=progressive; video/x-raw,format=I420,width=[16,16384,4],height=[16,16384,4],"
-      "interlace-mode={interleaved,mixed}"
-      " ! videoflip video-direction=auto ! queue ! x264enc speed-preset=veryfast pass=qual quantizer=23 bitrate=50000"
+      "uridecodebin name=source caps=video/x-raw(ANY) expose-all-streams=false ! queue ! cldeinterlace ! " + filters +
+      " ! clconvertscale name=last video-direction=auto ! video/x-raw,format=I420,colorimetry=bt709,"
+      "pixel-aspect-ratio=1/1,width=[16,16384,2],height=[16,16384,2]"
+      " ! queue ! x264enc speed-preset=veryfast pass=qual quantizer=23 bitrate=50000"
       " ! mp4mux ! filesink name=sink async=false";  // Waiting to preroll, it can miss a live start and never end.
   g_autoptr(GError) error = nullptr;
   g_autoptr(GstElement) pipeline =

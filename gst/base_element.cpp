@@ -2,12 +2,14 @@
 // The GstBaseTransform behind every element: GStreamer's callbacks, and the one place where exceptions end.
 #include <gst/base/gstbasetransform.h>
 
+#include <atomic>
 #include <mutex>
 #include <utility>
 
 #include "gst/api/context.hpp"
 #include "gst/caps/caps_gate.hpp"
 #include "gst/errors.hpp"
+#include "gst/orientation.hpp"
 #include "gst/stream.hpp"
 
 namespace {
@@ -24,6 +26,9 @@ struct State {
   std::unique_ptr<gstcl::CapsGate> gate;
   std::unique_ptr<gstcl::Stream> stream;
   bool idle = false;
+  std::string rules_summary;
+  std::vector<Owned<GstEvent>> events_after_held_frame;
+  std::atomic<GstClockTime> latency = 0;
 };
 
 enum { kDeviceProperty = 1, kDeviceNameProperty, kFirstOwnProperty };
@@ -50,6 +55,11 @@ const gstcl::ElementKind &kind_of(gpointer element) {
   return *reinterpret_cast<GstClVideoElementClass *>(G_OBJECT_GET_CLASS(element))->kind;
 }
 GstBaseTransformClass *base_class() { return GST_BASE_TRANSFORM_CLASS(gst_cl_video_element_parent_class); }
+
+std::unique_ptr<gstcl::CapsRules> rules_of(gpointer element) {
+  const std::lock_guard lock(state_of(element).mutex);
+  return kind_of(element).rules(state_of(element).properties);
+}
 
 // Returns whether `work` succeeded. If not, its failure has been posted.
 template <class Work>
@@ -110,21 +120,25 @@ gboolean stop(GstBaseTransform *self) {
   State &state = state_of(self);
   state.stream.reset();
   state.gate->reset();
+  state.events_after_held_frame.clear();
   const std::lock_guard lock(state.mutex);
   state.pointer_placement.reset();
   state.context.reset();
   return TRUE;
 }
 
-// Gives the stream the properties' present values. Returns whether it has thereby become idle, or ceased to be.
+// Gives the stream the properties' present values. Returns whether its caps or its pools may have to change.
 bool update_properties(GstBaseTransform *self) {
   State &state = state_of(self);
   {
     const std::lock_guard lock(state.mutex);
     state.stream->set_properties(state.properties);
   }
-  const bool idle = state.stream->is_idle();
-  return std::exchange(state.idle, idle) != idle;
+  if (const GstClockTime latency = state.stream->latency(); state.latency.exchange(latency) != latency)
+    gst_element_post_message(GST_ELEMENT(self), gst_message_new_latency(GST_OBJECT(self)));
+  const bool idle = state.stream->is_idle(), was_idle = std::exchange(state.idle, idle);
+  const std::string summary = rules_of(self)->summary();
+  return std::exchange(state.rules_summary, summary) != summary || idle != was_idle;
 }
 
 void publish_placement(GstBaseTransform *self) {
@@ -134,7 +148,7 @@ void publish_placement(GstBaseTransform *self) {
 }
 
 GstCaps *transform_caps(GstBaseTransform *self, GstPadDirection direction, GstCaps *caps, GstCaps *filter) {
-  const Owned<GstCaps> others = gstcl::other_side(kind_of(self).rules, direction, caps);
+  const Owned<GstCaps> others = gstcl::other_side(*rules_of(self), direction, caps);
   return filter ? gst_caps_intersect_full(filter, others.get(), GST_CAPS_INTERSECT_FIRST) : gst_caps_ref(others.get());
 }
 
@@ -143,28 +157,37 @@ GstCaps *fixate_caps(GstBaseTransform *self, GstPadDirection, GstCaps *caps, Gst
   gst_base_transform_set_passthrough(self, FALSE);
   const Owned<GstCaps> offered(others);
   const auto from = gstcl::VideoCaps::parse(caps);
-  return from ? gstcl::choose_caps(kind_of(self).rules, *from, others).release() : gst_caps_new_empty();
+  return from ? gstcl::choose_caps(*rules_of(self), *from, others).release() : gst_caps_new_empty();
 }
 
 gboolean set_caps(GstBaseTransform *self, GstCaps *in_caps, GstCaps *out_caps) {
   auto in = gstcl::VideoCaps::parse(in_caps);
   auto out = gstcl::VideoCaps::parse(out_caps);
-  if (!state_of(self).stream || !in || !out || !gstcl::can_honour(kind_of(self).rules, *in, *out)) return FALSE;
+  if (!state_of(self).stream || !in || !out || !gstcl::can_honour(*rules_of(self), *in, *out)) return FALSE;
   stream_of(self).set_caps(std::move(*in), std::move(*out));
   update_properties(self);
   publish_placement(self);
   return TRUE;
 }
 
+void forward_waiting_events(GstBaseTransform *self) {
+  State &state = state_of(self);
+  for (Owned<GstEvent> &event : std::exchange(state.events_after_held_frame, {}))
+    state.gate->take_event(std::move(event));
+}
+
 // The base class calls this after each input, and again for as long as frames come out.
 GstFlowReturn generate_output(GstBaseTransform *self, GstBuffer **out) {
   Owned<GstBuffer> in(std::exchange(self->queued_buf, nullptr));
   if (!state_of(self).stream || !stream_of(self).has_caps()) return in ? GST_FLOW_NOT_NEGOTIATED : GST_FLOW_OK;
+  stream_of(self).set_backwards(self->segment.rate < 0);
   if (in) stream_of(self).add_input(std::move(in));
   if (!attempt(self, [&] { *out = stream_of(self).next_output().release(); })) return GST_FLOW_ERROR;
   if (*out) {
     gst_base_transform_set_passthrough(self, stream_of(self).passed_through());
     publish_placement(self);
+  } else {
+    forward_waiting_events(self);
   }
   return GST_FLOW_OK;
 }
@@ -181,6 +204,7 @@ GstFlowReturn drain(GstBaseTransform *self) {
     flow = gst_pad_push(self->srcpad, out);
   }
   stream_of(self).flush();
+  forward_waiting_events(self);
   return flow;
 }
 
@@ -201,8 +225,20 @@ gboolean sink_event(GstBaseTransform *self, GstEvent *event) {
   // An event has no way to return that failure upstream.
   if (ends_the_run_of_frames(self, event) && drain(self) == GST_FLOW_NOT_NEGOTIATED)
     GST_ELEMENT_FLOW_ERROR(self, GST_FLOW_NOT_NEGOTIATED);
-  if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP && state_of(self).stream) stream_of(self).flush();
-  return state_of(self).gate->take_event(Owned<GstEvent>(event));
+  State &state = state_of(self);
+  Owned<GstEvent> taken(event);
+  {
+    const std::lock_guard lock(state.mutex);
+    taken = gstcl::note_orientation(state.properties, std::move(taken));
+  }
+  if (!GST_EVENT_IS_SERIALIZED(taken.get()) || !state.stream) return state.gate->take_event(std::move(taken));
+  if (GST_EVENT_TYPE(taken.get()) == GST_EVENT_FLUSH_STOP) {
+    state.stream->flush();
+    forward_waiting_events(self);  // The flushing pad keeps the sticky ones.
+  }
+  if (!state.stream->holds_back_a_frame()) return state.gate->take_event(std::move(taken));
+  state.events_after_held_frame.push_back(std::move(taken));
+  return TRUE;
 }
 
 // Maps pointer and touch events back to the input's coordinates. Those in a border land outside its frame.
@@ -211,23 +247,17 @@ gboolean src_event(GstBaseTransform *self, GstEvent *event) {
   const std::optional<clcore::Placement> placement = state_of(self).pointer_placement;
   lock.unlock();
   gdouble x = 0, y = 0;
-  if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION && placement && placement->crop != placement->picture &&
+  if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION && placement && placement->moves() &&
       gst_navigation_event_get_coordinates(event, &x, &y)) {
     event = gst_event_make_writable(event);
-    gst_navigation_event_set_coordinates(event, stretched(x, placement->picture.x, placement->crop.x),
-                                         stretched(y, placement->picture.y, placement->crop.y));
+    const clcore::Point place = placement->to_input({x, y});
+    gst_navigation_event_set_coordinates(event, place.x, place.y);
   }
   return base_class()->src_event(self, event);
 }
 
-// Adds one frame's duration for each future frame that the element reads.
 void add_latency(GstBaseTransform *self, GstQuery *query) {
-  const Owned<GstCaps> caps(gst_pad_get_current_caps(self->sinkpad));
-  gint frames = 0, seconds = 1;
-  if (caps) gst_structure_get_fraction(gst_caps_get_structure(caps.get(), 0), "framerate", &frames, &seconds);
-  if (frames == 0) return;
-  const GstClockTime delay =
-      gst_util_uint64_scale_int_ceil(kind_of(self).neighbours.future * GST_SECOND, seconds, frames);
+  const GstClockTime delay = state_of(self).latency;
   gboolean is_live = FALSE;
   GstClockTime least = 0, most = 0;
   gst_query_parse_latency(query, &is_live, &least, &most);
@@ -259,9 +289,7 @@ gboolean decide_allocation(GstBaseTransform *self, GstQuery *query) {
 
 gboolean propose_allocation(GstBaseTransform *self, GstQuery *, GstQuery *query) {
   if (!state_of(self).stream) return FALSE;
-  const bool holds_frames = kind_of(self).neighbours.count() > 0;
-  if (state_of(self).idle && !holds_frames && !stream_of(self).must_deliver_to_device())
-    return gst_pad_peer_query(self->srcpad, query);
+  if (state_of(self).idle && !stream_of(self).must_deliver_to_device()) return gst_pad_peer_query(self->srcpad, query);
   return attempt(self, [&] { stream_of(self).propose_allocation(query); });
 }
 
@@ -317,15 +345,16 @@ void init_kind_class(gpointer klass, gpointer data) {
   GstElementClass *const element = GST_ELEMENT_CLASS(klass);
   gst_element_class_set_static_metadata(element, kind.long_name, kind.classification, kind.description,
                                         "The gst-clvideo authors");
-  const Owned<GstCaps> caps = gstcl::template_caps(kind.rules);
-  GST_MINI_OBJECT_FLAG_SET(caps.get(), GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
-  gst_element_class_add_pad_template(element, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps.get()));
-  gst_element_class_add_pad_template(element, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps.get()));
+  for (const auto &[name, direction] : {std::pair("sink", GST_PAD_SINK), {"src", GST_PAD_SRC}}) {
+    const Owned<GstCaps> caps = gstcl::template_caps(*kind.rules({}), direction);
+    GST_MINI_OBJECT_FLAG_SET(caps.get(), GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+    gst_element_class_add_pad_template(element, gst_pad_template_new(name, direction, GST_PAD_ALWAYS, caps.get()));
+  }
 }
 
 void init_kind_instance(GTypeInstance *self, gpointer klass) {
   state_of(self).gate = std::make_unique<gstcl::CapsGate>(
-      GST_BASE_TRANSFORM(self), static_cast<GstClVideoElementClass *>(klass)->kind->rules, base_class()->sink_event);
+      GST_BASE_TRANSFORM(self), [self] { return rules_of(self); }, base_class()->sink_event);
   guint count = 0;
   g_autofree GParamSpec **specs = g_object_class_list_properties(G_OBJECT_CLASS(klass), &count);
   for (GParamSpec *spec : std::span(specs, count))
@@ -397,6 +426,8 @@ bool gstcl::register_element(GstPlugin *plugin, const ElementKind &kind) {
                          .instance_size = sizeof(GstClVideoElement),
                          .instance_init = init_kind_instance};
     type = g_type_register_static(gst_cl_video_element_get_type(), kind.type_name, &info, GTypeFlags{});
+    const GInterfaceInfo no_methods{};
+    if (kind.interface) g_type_add_interface_static(type, kind.interface(), &no_methods);
   }
   return gst_element_register(plugin, kind.name, GST_RANK_NONE, type);
 }

@@ -4,6 +4,7 @@
 
 #include "clcore/run/operation.hpp"
 #include "clcore/video/geometry.hpp"
+#include "gst/buffers/buffer_layout.hpp"
 #include "gst/buffers/frame_history.hpp"
 #include "gst/caps/rules.hpp"
 #include "gst/properties.hpp"
@@ -16,17 +17,16 @@ struct Job {
   Properties properties;
   clcore::Size stored;  // Of the input, before the crop
   clcore::Rect crop;
-  bool interlaced = false;
-  int output_index = 0;  // Among the outputs of one input
+  Fields fields;
+  bool is_backwards = false;  // The stream is playing in reverse
+  int output_index = 0;       // Among the outputs of one input
 
   bool operator==(const Job &) const = default;
 };
 
-inline const CapsRules kSameCaps;
-
 struct ElementKind {
   const char *name, *type_name, *long_name, *classification, *description;
-  const CapsRules &rules = kSameCaps;
+  RulesMaker rules = make_rules<CapsRules>;
   std::vector<GParamSpec *> (*properties)();
   // Returns operations.get<SomeOperation>(settings). It is called only when the job has changed.
   clcore::Operation &(*operation)(clcore::OperationCache &operations, const Job &job);
@@ -37,12 +37,13 @@ struct ElementKind {
   bool (*is_idle)(const Job &job) = nullptr;
   // Whether the operation applies the job's crop. Otherwise it is given a cropped copy.
   bool follows_crop = false;
-  // For a scaler: where the crop lands in the output.
-  clcore::Rect (*picture)(const Job &job) = nullptr;
+  // For a scaler: which part of the job's crop is shown, and where. It does not throw.
+  clcore::Placement (*placement)(const Job &job) = nullptr;
   // A warning about a property that has been set and does not apply to these caps, or null.
   const char *(*unused_property)(const Job &job) = nullptr;
   // The frames around the current one that the operation reads, as kPrevious and kNext.
-  Neighbours neighbours = {};
+  Neighbours (*neighbours)(const Job &job) = nullptr;
+  GType (*interface)() = nullptr;  // One that has only properties
   // How many frames come out for this input, if not always one. Several share its duration equally.
   int (*output_count)(const Job &job, GstBuffer *in) = nullptr;
 };

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "gst/properties.hpp"
 
+#include <cmath>
+
 #include "clcore/error.hpp"
 #include "clcore/text.hpp"
 #include "gst/handles.hpp"
@@ -18,26 +20,31 @@ void Properties::set(const char *name, const GValue *value) {
 void Properties::reset(GParamSpec *spec) {
   g_auto(GValue) value = G_VALUE_INIT;
   g_param_value_set_default(spec, g_value_init(&value, spec->value_type));
-  for (int i = 0; GST_IS_PARAM_SPEC_ARRAY_LIST(spec) && i < 3; i++)
-    gst_value_array_append_value(&value, g_param_spec_get_default_value(GST_PARAM_SPEC_ARRAY_LIST(spec)->element_spec));
+  GParamSpec *const each = GST_IS_PARAM_SPEC_ARRAY_LIST(spec) ? GST_PARAM_SPEC_ARRAY_LIST(spec)->element_spec : nullptr;
+  for (int i = 0; each && i < 3; i++) gst_value_array_append_value(&value, g_param_spec_get_default_value(each));
   set(spec->name, &value);
 }
 
+std::vector<double> Properties::numbers(const char *name) const {
+  std::vector<double> all;
+  for (guint i = 0; i < gst_value_array_get_size(get(name)); i++) {
+    g_auto(GValue) number = G_VALUE_INIT;
+    const bool is_number =
+        g_value_transform(gst_value_array_get_value(get(name), i), g_value_init(&number, G_TYPE_DOUBLE));
+    all.push_back(is_number ? g_value_get_double(&number) : NAN);
+  }
+  return all;
+}
+
 std::array<double, 3> Properties::triple(const char *name, bool one_will_do) const {
-  const GValue *const array = get(name);
-  const guint size = gst_value_array_get_size(array);
-  if (size != 3 && !(one_will_do && size == 1))
+  const std::vector<double> all = numbers(name);
+  if (all.size() != 3 && !(one_will_do && all.size() == 1))
     throw clcore::Error(clcore::Error::Kind::kBadSetting,
-                        clcore::cat("\"", name, "\" needs three numbers, as in <0.5,0.5,0.5>, and has ", size));
-  const auto at = [&](guint index) { return g_value_get_double(gst_value_array_get_value(array, index % size)); };
-  return {at(0), at(1), at(2)};
+                        clcore::cat("\"", name, "\" needs three numbers, as in <0.5,0.5,0.5>, and has ", all.size()));
+  return {all[0], all[1 % all.size()], all[2 % all.size()]};
 }
 
-bool Properties::is_all(const char *name, double number) const {
-  return gst_value_array_get_size(get(name)) == 3 && triple(name) == std::array{number, number, number};
-}
-
-GParamSpec *triple_property(const char *name, const char *nick, const char *blurb, GParamSpec *each) {
+GParamSpec *numbers_property(const char *name, const char *nick, const char *blurb, GParamSpec *each) {
   return gst_param_spec_array(name, nick, blurb, each,
                               static_cast<GParamFlags>(kLiveProperty & ~GST_PARAM_CONTROLLABLE));
 }

@@ -25,10 +25,14 @@ class Properties {
     return static_cast<Enum>(g_value_get_enum(get(name)));
   }
 
+  [[nodiscard]] int integer(const char *name) const { return g_value_get_int(get(name)); }
+  [[nodiscard]] double number(const char *name) const { return g_value_get_double(get(name)); }
+  [[nodiscard]] bool flag(const char *name) const { return g_value_get_boolean(get(name)) != FALSE; }
+
+  // Those of a numbers_property(). Anything that is not a number is NaN.
+  [[nodiscard]] std::vector<double> numbers(const char *name) const;
   // Throws unless the property holds three numbers, or with `one_will_do` just one, which is then repeated.
   [[nodiscard]] std::array<double, 3> triple(const char *name, bool one_will_do = false) const;
-
-  [[nodiscard]] bool is_all(const char *name, double number) const;
 
   // True only of copies.
   bool operator==(const Properties &) const = default;
@@ -50,7 +54,7 @@ struct Choice {
 GParamSpec *choice_property(const char *name, const char *nick, const char *blurb, const char *type_name,
                             std::initializer_list<Choice> choices);
 
-// Three numbers for R, G and B, each like `each`.
-GParamSpec *triple_property(const char *name, const char *nick, const char *blurb, GParamSpec *each);
+// An array of numbers, whole or not. Its default is three of `each`, or with no `each` empty.
+GParamSpec *numbers_property(const char *name, const char *nick, const char *blurb, GParamSpec *each = nullptr);
 
 }  // namespace gstcl

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "clcore/error.hpp"
-#include "clcore/operations/scale.hpp"
 #include "gst/buffers/memory.hpp"
 #include "gst/buffers/metas.hpp"
+#include "gst/caps/colour_tags.hpp"
 
 namespace gstcl {
 namespace {
@@ -15,7 +15,6 @@ using clcore::Delivery;
 
 // Gives `buffer` the part numbered `index` of `count` equal parts of its time.
 void share_time(GstBuffer *buffer, int index, int count) {
-  if (index > 0) GST_BUFFER_FLAG_UNSET(buffer, GST_BUFFER_FLAG_DISCONT);
   GST_BUFFER_DTS(buffer) = GST_CLOCK_TIME_NONE;
   if (!GST_BUFFER_DURATION_IS_VALID(buffer)) {
     if (index > 0) GST_BUFFER_PTS(buffer) = GST_CLOCK_TIME_NONE;
@@ -33,9 +32,8 @@ Stream::Stream(GstElement *element, const ElementKind &kind, std::shared_ptr<clc
       kind_(kind),
       context_(std::move(context)),
       runner_(context_),
-      history_(kind.neighbours),
-      operations_(context_),
-      croppers_(context_) {}
+      inputs_(context_, runner_),
+      operations_(context_) {}
 
 Stream::~Stream() { drop_pool(); }
 
@@ -49,34 +47,47 @@ void Stream::set_caps(VideoCaps in, VideoCaps out) {
   job_.crop = in.whole();
   job_.in = std::make_shared<VideoCaps>(std::move(in));
   job_.out = std::make_shared<VideoCaps>(std::move(out));
-  cropped_.clear();
+  same_curve_ = keeps_hdr_metadata(*job_.in, *job_.out);
+  same_pixels_ = job_.in->same_pixels(*job_.out);
   downstream_reads_video_meta_ = application_wants_device_ = false;
   delivery_ = Delivery::kHost;
 }
 
-bool Stream::is_idle() const {
-  if (!kind_.is_idle || !job_.in || !job_.in->same_pixels(*job_.out)) return false;
-  Job uncropped = job_;
-  uncropped.crop = job_.in->whole();
-  return kind_.is_idle(uncropped);
+void Stream::set_properties(Properties properties) {
+  properties_ = std::move(properties);
+  if (has_caps() && kind_.neighbours) history_.neighbours = kind_.neighbours(typical_job());
 }
 
-clcore::Rect Stream::picture() const { return kind_.picture ? kind_.picture(job_) : job_.out->whole(); }
-
-// A crop from an odd row keeps its rows as they are, unless it is resized. Its first field is then the other one.
-bool Stream::swaps_fields(clcore::Rect crop) const {
-  return job_.interlaced && crop.y.start % 2 != 0 && crop.y.size == picture().y.size;
+// For a frame of which only the caps are known.
+Job Stream::typical_job() const {
+  Job job{.in = job_.in, .out = job_.out, .properties = properties_, .crop = job_.in->whole()};
+  job.fields.interlaced = !job_.in->is_progressive();
+  return job;
 }
 
-clcore::Scan Stream::scan_of(clcore::Rect crop) const {
-  using enum clcore::Scan;
-  return swaps_fields(crop) ? kSwappedFields : job_.interlaced ? kFields : kProgressive;
+bool Stream::is_idle() const { return kind_.is_idle && same_pixels_ && kind_.is_idle(typical_job()); }
+
+GstClockTime Stream::input_duration(int buffers) const {
+  const VideoCaps &video = *job_.in;
+  if (video.fps_n <= 0) return GST_CLOCK_TIME_NONE;
+  return gst_util_uint64_scale_int_ceil(buffers * GST_SECOND / (video.is_single_fields() ? 2 : 1), video.fps_d,
+                                        video.fps_n);
+}
+
+GstClockTime Stream::latency() const {
+  return has_caps() && job_.in->fps_n > 0 ? input_duration(neighbours().future) : 0;
+}
+
+clcore::Placement Stream::placement(const Job &job) const {
+  return kind_.placement ? kind_.placement(job) : clcore::Placement{job.crop, job.out->whole()};
 }
 
 clcore::Placement Stream::pointer_placement() const {
+  Job job = job_;
+  job.properties = properties_;
   // An element that crops by adding a meta gives the crop's size in its caps, and adds the crop's origin itself.
-  const clcore::Rect whole = job_.in->whole();
-  return {job_.crop.x.size == whole.x.size && job_.crop.y.size == whole.y.size ? whole : job_.crop, picture()};
+  if (job.crop.size() == job.in->whole().size()) job.crop = job.in->whole();
+  return placement(job);
 }
 
 void Stream::warn_of_unused_property() {
@@ -99,16 +110,16 @@ void Stream::note_downstream(GstQuery *query) {
 void Stream::propose_allocation(GstQuery *query) const {
   gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
   gst_query_add_allocation_meta(query, device_frames_api(), nullptr);
-  if (kind_.picture) gst_query_add_allocation_meta(query, GST_VIDEO_CROP_META_API_TYPE, nullptr);
+  if (kind_.placement) gst_query_add_allocation_meta(query, GST_VIDEO_CROP_META_API_TYPE, nullptr);
 
   GstCaps *caps = nullptr;
   gboolean wants_pool = FALSE;
   gst_query_parse_allocation(query, &caps, &wants_pool);
   const auto video = VideoCaps::parse(caps);
-  if (!video) return;
+  if (!video || video->is_unreadable) return;
   try {
     const Owned<GstBufferPool> pool = new_pool(context_, *video);
-    gst_query_add_allocation_pool(query, wants_pool ? pool.get() : nullptr, video->size, kind_.neighbours.count(), 0);
+    gst_query_add_allocation_pool(query, wants_pool ? pool.get() : nullptr, video->size, neighbours().count(), 0);
     gst_query_add_allocation_param(query, new_allocator(context_).get(), nullptr);
   } catch (const clcore::Error &error) {
     GST_INFO_OBJECT(element_, "no pool is proposed: %s", error.what());  // The first frame will report it.
@@ -119,7 +130,7 @@ void Stream::add_input(Owned<GstBuffer> buffer) {
   // Outputs are left over only if a push has failed, as on a tee's unlinked branch. They must not pile up.
   while (history_.is_ready()) history_.advance();
   job_.output_index = 0;
-  history_.add({std::move(buffer), job_.properties});
+  history_.add({std::move(buffer), properties_});
 }
 
 void Stream::flush() {
@@ -127,28 +138,14 @@ void Stream::flush() {
   job_.output_index = 0;
 }
 
-BufferLayout Stream::read_layout(GstBuffer *buffer) const { return {buffer, *job_.in, kind_.picture != nullptr}; }
+BufferLayout Stream::read_layout(GstBuffer *buffer) const { return {buffer, *job_.in, kind_.placement != nullptr}; }
 
 Owned<GstBuffer> Stream::next_output() try {
   Owned<GstBuffer> out;
   while (!out && history_.is_ready()) {
-    GstBuffer *const in = history_.at(0).buffer.get();
     job_.properties = history_.at(0).properties;
-    const BufferLayout layout = read_layout(in);
-    job_.stored = {layout.frame.width, layout.frame.height};
-    job_.crop = layout.crop;
-    job_.interlaced = layout.interlaced;
-    warn_of_unused_property();
-
-    const int count = kind_.output_count ? kind_.output_count(job_, in) : 1;
-    passed_through_ = count == 1 && can_pass_through(in, layout);
-    if (passed_through_) {
-      out.reset(gst_buffer_ref(in));
-    } else if (job_.output_index < count) {
-      out = new_output(in, layout);
-      if (count > 1) share_time(out.get(), job_.output_index, count);
-      process(layout, out.get());
-    }
+    int count = 1;
+    out = output_of(history_.at(0).buffer.get(), count);
     if (++job_.output_index < count) continue;
     job_.output_index = 0;
     history_.advance();
@@ -159,11 +156,52 @@ Owned<GstBuffer> Stream::next_output() try {
   throw;
 }
 
+// The job's output of the current frame, if it has one. Sets how many it has in all.
+Owned<GstBuffer> Stream::output_of(GstBuffer *in, int &count) {
+  if (job_.in->is_unreadable) {
+    passed_through_ = true;
+    return Owned<GstBuffer>(gst_buffer_ref(in));
+  }
+  const BufferLayout layout = read_layout(in);
+  job_.stored = layout.stored;
+  job_.crop = layout.crop;
+  job_.fields = layout.fields;
+  job_.is_backwards = is_backwards_;
+  warn_of_unused_property();
+
+  count = kind_.output_count ? kind_.output_count(job_, in) : 1;
+  passed_through_ = count == 1 && can_pass_through(in, layout);
+  if (passed_through_) return Owned<GstBuffer>(gst_buffer_ref(in));
+  if (job_.output_index >= count) return nullptr;
+  Owned<GstBuffer> out = new_output(in, layout);
+  if (count > 1) {
+    if (job_.output_index > 0) GST_BUFFER_FLAG_UNSET(out.get(), GST_BUFFER_FLAG_DISCONT);
+    if (!GST_BUFFER_DURATION_IS_VALID(in)) GST_BUFFER_DURATION(out.get()) = input_duration(1);
+    share_time(out.get(), is_backwards_ ? count - 1 - job_.output_index : job_.output_index, count);
+  }
+  // A frame that is made of a single field may stand for two.
+  if (job_.in->is_single_fields() && job_.out->is_progressive() && job_.out->fps_n > 0)
+    GST_BUFFER_DURATION(out.get()) = gst_util_uint64_scale_int(GST_SECOND, job_.out->fps_d, job_.out->fps_n);
+  process(layout, out.get());
+  return out;
+}
+
 bool Stream::can_pass_through(GstBuffer *in, const BufferLayout &layout) const {
   const bool is_whole = layout.crop == job_.in->whole();
   const bool is_readable = layout.is_default || downstream_reads_video_meta_;
   const bool is_where_wanted = !must_deliver_to_device() || core_of(gst_buffer_peek_memory(in, 0), context_);
-  return is_whole && is_readable && is_where_wanted && is_idle();
+  return is_whole && is_readable && is_where_wanted && same_pixels_ && kind_.is_idle && kind_.is_idle(job_);
+}
+
+void Stream::set_field_flags(GstBuffer *out, const clcore::Placement &moved) const {
+  if (!job_.fields.interlaced) return;
+  constexpr guint kTop = GST_VIDEO_BUFFER_FLAG_TFF;
+  if (job_.out->is_progressive()) {
+    GST_BUFFER_FLAG_UNSET(
+        out, kTop | GST_VIDEO_BUFFER_FLAG_INTERLACED | GST_VIDEO_BUFFER_FLAG_RFF | GST_VIDEO_BUFFER_FLAG_ONEFIELD);
+  } else if (moved.swaps_fields()) {
+    GST_BUFFER_FLAGS(out) = (GST_BUFFER_FLAGS(out) & ~kTop) | (job_.fields.top_is_first ? 0 : kTop);
+  }
 }
 
 Owned<GstBuffer> Stream::new_output(GstBuffer *in, const BufferLayout &layout) {
@@ -173,9 +211,16 @@ Owned<GstBuffer> Stream::new_output(GstBuffer *in, const BufferLayout &layout) {
   }
   GstBuffer *out = nullptr;
   if (gst_buffer_pool_acquire_buffer(pool_.get(), &out, nullptr) != GST_FLOW_OK) throw std::bad_alloc();
-  carry_over(in, out, {layout.shown, picture()}, job_.in->encoding == job_.out->encoding, layout.applies_crop_meta);
-  if (swaps_fields(layout.shown)) GST_BUFFER_FLAGS(out) ^= GST_VIDEO_BUFFER_FLAG_TFF;
-  if (kind_.picture) set_picture_meta(out, picture());
+  Job as_metas_count = job_;
+  as_metas_count.crop = layout.shown;
+  const clcore::Placement moved = placement(as_metas_count);
+  carry_over(in, out, moved,
+             {.same_colours = job_.in->encoding == job_.out->encoding && same_curve_,
+              .same_curve = same_curve_,
+              .applied_crop_meta = layout.applies_crop_meta,
+              .is_first_output = job_.output_index == 0});
+  set_field_flags(out, moved);
+  if (kind_.placement) set_picture_meta(out, moved);
   return Owned<GstBuffer>(out);
 }
 
@@ -191,32 +236,24 @@ clcore::Operation &Stream::operation() {
   return *operation_;
 }
 
-clcore::Frame Stream::cropped(const clcore::Frame &frame, const BufferLayout &layout, size_t index) {
-  if (kind_.follows_crop || layout.is_uncropped()) return frame;
-  const VideoCaps &video = *job_.in;
-  clcore::Frame &result = cropped_[{index, job_.interlaced}];
-  if (!result.format)
-    result = clcore::Frame::allocate(context_, video.format(), video.width, video.height, job_.interlaced);
-  const clcore::Scale::Geometry geometry{
-      {frame.width, frame.height}, {video.width, video.height}, {layout.crop, picture()}};
-  runner_.run(croppers_.get<clcore::Scale>({video.encoding, video.encoding, geometry}), {frame, result},
-              scan_of(layout.crop), Delivery::kDevice);
-  return result;
-}
-
 void Stream::process(const BufferLayout &layout, GstBuffer *out) {
-  const auto import = [this](std::span<const uint8_t> bytes) { return runner_.import(bytes); };
-  std::vector<BoundFrame> bound;
-  std::vector<clcore::Frame> inputs;
-  for (int time = -kind_.neighbours.past; time <= kind_.neighbours.future; time++) {
-    GstBuffer *const buffer = history_.at(time).buffer.get();
-    const BufferLayout its_layout = time == 0 ? layout : read_layout(buffer);
-    bound.emplace_back(buffer, its_layout, context_, import);
-    inputs.push_back(cropped(bound.back().frame, its_layout, inputs.size()));
+  clcore::Operation &work = operation();
+  clcore::Frames frames({}, 0, {});
+  for (int time = -neighbours().past; time <= neighbours().future; time++) {
+    if (!history_.has(time)) continue;
+    auto &[buffer, properties, input] = history_.at(time);
+    if (!input)
+      input =
+          inputs_.prepare(buffer.get(), time == 0 ? layout : read_layout(buffer.get()), *job_.in, !kind_.follows_crop);
+    if (time < 0) frames.current++;
+    frames.inputs.push_back(input->frame);
   }
-  const BoundFrame output(out, BufferLayout(out, *job_.out), context_, import);
-  runner_.run(operation(), {std::move(inputs), kind_.neighbours.past, output.frame},
-              scan_of(kind_.follows_crop ? job_.crop : picture()), delivery_);
+  const BoundFrame output = inputs_.bind(out, BufferLayout(out, *job_.out));
+  frames.out = output.frame;
+  const clcore::Rect whole = job_.out->whole();
+  runner_.run(work, frames,
+              scan_of(job_.fields, *job_.out, kind_.follows_crop ? placement(job_) : clcore::Placement{whole, whole}),
+              delivery_);
 }
 
 }  // namespace gstcl

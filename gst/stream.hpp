@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include <map>
-
-#include "clcore/run/runner.hpp"
-#include "gst/buffers/buffer_layout.hpp"
+#include "gst/buffers/inputs.hpp"
 #include "gst/element_kind.hpp"
 
 namespace gstcl {
@@ -18,9 +15,15 @@ class Stream {
 
   void set_caps(VideoCaps in, VideoCaps out);
   [[nodiscard]] bool has_caps() const { return job_.in != nullptr; }
-  void set_properties(Properties properties) { job_.properties = std::move(properties); }
+  void set_properties(Properties properties);
+  // In reverse playback, a frame's second field comes first.
+  void set_backwards(bool backwards) { is_backwards_ = backwards; }
   // Whether frames go through untouched, unless one needs a crop or another layout.
   [[nodiscard]] bool is_idle() const;
+  [[nodiscard]] Neighbours neighbours() const { return history_.neighbours; }
+  // How long a frame waits for those after it.
+  [[nodiscard]] GstClockTime latency() const;
+  [[nodiscard]] bool holds_back_a_frame() const { return history_.has(0); }
 
   // The latest frame's crop and its rectangle in the output, for mapping pointer events.
   [[nodiscard]] clcore::Placement pointer_placement() const;
@@ -42,15 +45,16 @@ class Stream {
 
  private:
   BufferLayout read_layout(GstBuffer *buffer) const;
+  [[nodiscard]] Job typical_job() const;
+  [[nodiscard]] GstClockTime input_duration(int buffers) const;
+  Owned<GstBuffer> output_of(GstBuffer *in, int &count);
   [[nodiscard]] bool can_pass_through(GstBuffer *in, const BufferLayout &layout) const;
   Owned<GstBuffer> new_output(GstBuffer *in, const BufferLayout &layout);
   void process(const BufferLayout &layout, GstBuffer *out);
+  void set_field_flags(GstBuffer *out, const clcore::Placement &moved) const;
   clcore::Operation &operation();
-  clcore::Frame cropped(const clcore::Frame &frame, const BufferLayout &layout, size_t index);
 
-  [[nodiscard]] clcore::Rect picture() const;
-  [[nodiscard]] bool swaps_fields(clcore::Rect crop) const;
-  [[nodiscard]] clcore::Scan scan_of(clcore::Rect crop) const;
+  [[nodiscard]] clcore::Placement placement(const Job &job) const;
   void warn_of_unused_property();
   void drop_pool();
 
@@ -58,15 +62,16 @@ class Stream {
   const ElementKind &kind_;
   std::shared_ptr<clcore::Context> context_;
   clcore::Runner runner_;
+  Inputs inputs_;
   FrameHistory history_;
+  Properties properties_;  // The latest. The job has those of its own frame.
   Job job_, operation_job_;
-  clcore::OperationCache operations_, croppers_;
-  clcore::Operation *operation_ = nullptr;                    // For operation_job_
-  std::map<std::pair<size_t, bool>, clcore::Frame> cropped_;  // By the input's index, and whether it is interlaced
+  clcore::OperationCache operations_;
+  clcore::Operation *operation_ = nullptr;  // For operation_job_
   Owned<GstBufferPool> pool_;
   clcore::Delivery delivery_ = clcore::Delivery::kHost;
   bool downstream_reads_video_meta_ = false, application_wants_device_ = false;
-  bool has_warned_ = false, passed_through_ = false;
+  bool has_warned_ = false, passed_through_ = false, is_backwards_ = false, same_curve_ = true, same_pixels_ = false;
 };
 
 }  // namespace gstcl

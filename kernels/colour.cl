@@ -16,6 +16,11 @@ INLINE Pixel normalise(const Pixel p, const float4 mean, const float4 gain) {
   return pixel((p.a - mean.x) * gain.x, (p.b - mean.y) * gain.y, (p.c - mean.z) * gain.z, p.alpha);
 }
 
+// `range` has the code for black, and 1 over the distance to white.
+INLINE Pixel stretch_grey(const Pixel p, const float4 range) {
+  return pixel((p.a - range.s0) * range.s1, p.b, p.c, p.alpha);
+}
+
 // Hue
 
 INLINE Floats largest(const Pixel p) { return at_least(at_least(p.a, p.b), p.c); }

@@ -4,7 +4,9 @@ embedded = []
 foreach file : [
   'canny.cl',
   'colour.cl',
+  'deinterlace.cl',
   'frames.cl',
+  'light.cl',
   'median/keys.cl',
   'median/select.cl',
   'median/slice.cl',
@@ -19,6 +21,8 @@ foreach file : [
   'primitives/gpu_access.cl',
   'primitives/gpu_blocks.cl',
   'primitives/instructions.cl',
+  'primitives/powers.cl',
+  'primitives/products.cl',
   'primitives/transpose.cl',
   'separable/gathered_columns.cl',
   'separable/lines.cl',
@@ -29,8 +33,11 @@ foreach file : [
   'shared/arguments.h',
   'shared/canny_tile.h',
   'shared/filter_table.h',
+  'shared/pq.h',
   'shared/srgb.h',
   'sobel.cl',
+  'unpack/palette.cl',
+  'unpack/tiles.cl',
 ]
   name = file.split('.')[0].underscorify()
   embedded += 'inline constexpr std::string_view @0@ = R"opencl('.format(name) + fs.read(file) + ')opencl";'

@@ -94,9 +94,7 @@ Pixel empty_pixel() { return {Sample::constant(0), Sample::constant(0), Sample::
 Sample decode(Body &body, const Format &format, int component, const std::string &codes) {
   const int depth = format.components[component].depth;
   if (format.is_float()) return {body.let("Numbers", cat(depth == 16 ? "from_half(" : "AS_FLOATS(", codes, ")"))};
-  const std::string native =
-      format.coding == Coding::kBigEndian ? body.let("Codes", cat("swap_bytes(", codes, ")")) : codes;
-  return {body.let("Numbers", cat("from_codes(", native, ")")), 0, static_cast<double>(low_bits(depth)), native};
+  return {body.let("Numbers", cat("from_codes(", codes, ")")), 0, static_cast<double>(low_bits(depth)), codes};
 }
 
 Encoded encode(Body &body, const Format &format, int component, Sample sample, Ties ties) {
@@ -125,7 +123,16 @@ Encoded encode(Body &body, const Format &format, int component, Sample sample, T
     }
     codes = body.let("Codes", call("rounded", sample.numbers, most, may_be_low, may_be_high, ties == Ties::kInexact));
   }
-  return format.coding == Coding::kBigEndian ? body.let("Codes", cat("swap_bytes(", codes, ")")) : codes;
+  return codes;
+}
+
+Sample dithered(Body &body, const Sample &sample, Subsampling grid, int row, int first, int every) {
+  if (sample.is_constant()) return sample;
+  const std::string offsets =
+      call("dither_offsets", cat("LANE_NUMBERS * ", every, " + (x / ", grid.x, " + ", first, ")"),
+           cat("y / ", grid.y, " + ", row));
+  return {body.let("Numbers", cat(sample.numbers, " + ", body.let("Numbers", offsets))), sample.low - 0.5,
+          sample.high + 0.5};
 }
 
 Sample blend(Body &body, const Sample &near, const Sample &far, const std::string &weight) {
@@ -138,6 +145,9 @@ Sample blend(Body &body, const Sample &near, const Sample &far, const std::strin
 void append_colour_functions(Source &source) {
   source.append(kernels::shared_srgb);
   source.append(kernels::colour);
+  source.append(kernels::primitives_powers);
+  source.append(kernels::shared_pq);
+  source.append(kernels::light);
 }
 
 Pixel apply_plan(Body &body, const Plan &plan, Pixel pixel) {

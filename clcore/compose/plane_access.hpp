@@ -7,9 +7,10 @@ namespace clcore {
 
 // What a function's `x` and `y` mean.
 struct Origin {
-  int step;                 // `x` is a multiple of this
-  int x_pixels = 1;         // `x` counts so many pixels: 2 on a chroma grid
-  bool y_in_pixels = true;  // Otherwise `y` counts rows of the plane
+  int step;                     // `x` is a multiple of this
+  int x_pixels = 1;             // `x` counts so many pixels: more than 1 on a chroma grid
+  bool y_in_pixels = true;      // Otherwise `y` counts rows of the plane
+  std::string row_offset = {};  // Text such as " + args.shift" that moves each row, within the source's reach
 };
 
 // What lies beyond a frame's edge: the edge's own samples, or their neighbours in reverse order.
@@ -23,7 +24,7 @@ class PlaneAccess {
     int unit_bytes, most_units;
   };
 
-  PlaneAccess(Body &body, FrameParameter frame, int plane, Origin origin, Edges edges = Edges::kRepeat);
+  PlaneAccess(Body &body, FrameParameter frame, int plane, const Origin &origin, Edges edges = Edges::kRepeat);
 
   [[nodiscard]] Pieces pieces(int bits_between_samples) const;
   // Whether Interleaving serves samples that are so far apart. Otherwise the compiler is left to find the shuffles.
@@ -40,6 +41,7 @@ class PlaneAccess {
   std::string name_;
   Origin origin_;
   Edges edges_;
+  bool has_split_samples_;
   int aligned_bytes_;
 };
 

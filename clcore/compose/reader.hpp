@@ -12,7 +12,7 @@ class Reader {
   Reader(Body &body, FrameParameter frame, Edges edges = Edges::kRepeat)
       : Reader(body, frame, Origin{body.source.step}, edges) {}
   Reader(Body &body, FrameParameter frame, Origin origin, Edges edges = Edges::kRepeat)
-      : format(body.source.format_of(frame)), body_(body), frame_(frame), origin_(origin), edges_(edges) {}
+      : format(body.source.format_of(frame)), body_(body), frame_(frame), origin_(std::move(origin)), edges_(edges) {}
 
   // A variable of `Codes` that holds `count` samples from `first`, in row `row`. Both count from the block's origin, on
   // the component's own grid. With `every` at 2, it skips every other sample.
@@ -21,6 +21,8 @@ class Reader {
   const Format &format;
 
  private:
+  std::string fields(const PlaneAccess &access, int row, const std::vector<int> &offsets, int spacing, int bits);
+
   Body &body_;
   FrameParameter frame_;
   Origin origin_;

@@ -15,12 +15,14 @@ void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
   schedule.alignment = schedule.group_width = schedule.group_height = 1;
   if (hardware.vector_bytes == 64) schedule.word_shuffle_bytes = 64;
   // Where a vector takes several registers, their independent work hides the latency of each.
-  schedule.convert = schedule.convert_to_deep_pixels = schedule.convert_large_pixels =
-      schedule.separable = {std::min(2 * floats, kLongestVector), 1};
+  schedule.convert = schedule.convert_to_deep_pixels = schedule.convert_large_pixels = schedule.separable =
+      schedule.transposing = {std::min(2 * floats, kLongestVector), 1};
   schedule.convert_by_functions = {std::min(4 * floats, longest), 1};
   schedule.convert_in_pairs = {floats, 1, 2};
   schedule.filter_of_one_component = {floats, 4};
   schedule.filter = {floats, 6};
+  schedule.deinterlace = {floats, 4};
+  schedule.deinterlace_components = {floats, 1};
   schedule.thinning = {floats, 4};
   schedule.joining = {8, 8};
   schedule.vectors_at_once = 4;
@@ -46,9 +48,12 @@ void schedule_for_gpu(const Hardware &hardware, Schedule &schedule) {
   schedule.convert_large_pixels = {2, 1};
   schedule.filter_of_one_component = {8, 8};
   schedule.filter = {8, 4};
+  schedule.deinterlace = {4, 4};
+  schedule.deinterlace_components = {2, 1};
   schedule.thinning = schedule.joining = {8, 2};
   schedule.curves_by_table = true;
   schedule.separable = {4, 1};
+  schedule.transposing = {4, 4};
   schedule.vectors_at_once = 1;
   schedule.longest_line = 1024;
   // More than 32 KiB would leave room for too few groups at a time. The compiler may take an eighth for itself.

@@ -41,15 +41,17 @@ struct Schedule {
   BlockShape convert_large_pixels;    // Of 12 bytes or more, on either side
   bool curves_by_table = false;       // On a CPU, computing a transfer curve is faster than a table look-up
 
-  BlockShape filter;                   // For any filter that reads a Window
-  BlockShape filter_of_one_component;  // Taller, for one that is known to read a single component
-  BlockShape thinning;                 // Canny's first pass. It has 2, 4 or 8 rows.
+  BlockShape filter;                               // For any filter that reads a Window
+  BlockShape filter_of_one_component;              // Taller, for one that is known to read a single component
+  BlockShape deinterlace, deinterlace_components;  // For a plane of words, and for any other format
+  BlockShape thinning;                             // Canny's first pass. It has 2, 4 or 8 rows.
   BlockShape joining;  // Canny's second: 8 lanes, and 8 rows for a whole tile or 2 for a quarter of its work
 
   BlockShape separable;
-  int vectors_at_once;   // Sums that a work-item keeps as it fills lines
-  int local_line_bytes;  // The local memory that a work-group's lines may take
-  int longest_line;      // In samples. A longer one would crowd a cache, or leave room for fewer groups at a time.
+  BlockShape transposing;  // For a separable filter that makes columns of rows
+  int vectors_at_once;     // Sums that a work-item keeps as it fills lines
+  int local_line_bytes;    // The local memory that a work-group's lines may take
+  int longest_line;        // In samples. A longer one would crowd a cache, or leave room for fewer groups at a time.
 
   std::array<NetworkSchedule, 3> median;  // For radius 1, 2 and 3
   int added_comparators_percent = 0;      // The share of a network's comparators that is done by additions

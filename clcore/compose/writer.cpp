@@ -22,6 +22,7 @@ struct BitField {
 // Packs `fields` into the row that they make up, and returns `count` of its units from `first` on, one in each lane.
 std::string interleave(Body &body, const std::vector<BitField> &fields, int unit_bits, int first, int count) {
   const std::string type = vector_type(unsigned_type(body.source.lane_bytes), count);
+  const Format &format = body.source.format_of(kOut);
   std::vector<std::string> terms;
   for (const BitField &field : fields) {
     // Several of a field's lanes may land in one unit, so they go in rounds: a shuffle, a shift and a mask that bring
@@ -32,9 +33,10 @@ std::string interleave(Body &body, const std::vector<BitField> &fields, int unit
     };
     std::map<int, Round> rounds;
     for (int unit = 0; unit < count; unit++) {
+      const int place = format.has_split_samples() ? format.stored_byte(first + unit) : first + unit;
       int number = 0;
       for (int lane = 0; lane < std::ssize(field.offsets); lane++) {
-        const int shift = field.offsets[lane] - (first + unit) * unit_bits;
+        const int shift = field.offsets[lane] - place * unit_bits;
         if (shift <= -field.bits || shift >= unit_bits) continue;
         const Round empty{run_of(0, count), std::vector<uint32_t>(count, std::abs(shift)),
                           std::vector<uint32_t>(count)};
@@ -109,23 +111,30 @@ std::vector<BitField> bit_fields_of(Body &body, const Format &format, int p, int
     const Component &component = format.components[c];
     if (!format.has(c) || component.plane != p) continue;
     const int own_phases = component.subsampling.x > 1 ? 1 : phases;
-    add_fields(fields, body.source, plane, component.offsets, component.depth, own_phases, [&](int phase, int count) {
-      Encoded encoded = codes(c, phase);
-      if (component.offsets.size() == 1) return encoded;
-      // A row's last group may have room for more samples than the row has. Those are written as 0.
-      const auto or_zero = [&](const char *type, const std::string &vector) {
-        const std::string existing = where_in_row(body, type, run_of(phase, count, own_phases), component.subsampling.x,
-                                                  vector, cat("(", type, ")0"));
-        return body.let(type, cat("unchecked ? ", vector, " : ", existing));
-      };
-      encoded.codes = or_zero("Codes", encoded.codes);
-      if (!encoded.unlimited.empty()) encoded.unlimited = or_zero("Ints", encoded.unlimited);
-      return encoded;
-    });
+    // A sample of a big-endian word is stored as the whole word.
+    const bool swaps = format.word_bytes == 2;
+    const int shift = swaps ? component.offsets[0] % 16 : 0;
+    std::vector<int> offsets = component.offsets;
+    for (int &offset : offsets) offset -= shift;
+    add_fields(fields, body.source, plane, offsets, swaps ? 16 : component.depth, own_phases,
+               [&](int phase, int count) {
+                 Encoded encoded = codes(c, phase);
+                 if (swaps) encoded = body.let("Codes", call("swap_bytes", cat(encoded.codes, " << ", shift)));
+                 if (component.offsets.size() == 1) return encoded;
+                 // A row's last group may have room for more samples than the row has. Those are written as 0.
+                 const auto or_zero = [&](const char *type, const std::string &vector) {
+                   const std::string existing = where_in_row(body, type, run_of(phase, count, own_phases),
+                                                             component.subsampling.x, vector, cat("(", type, ")0"));
+                   return body.let(type, cat("unchecked ? ", vector, " : ", existing));
+                 };
+                 encoded.codes = or_zero("Codes", encoded.codes);
+                 if (!encoded.unlimited.empty()) encoded.unlimited = or_zero("Ints", encoded.unlimited);
+                 return encoded;
+               });
   }
-  for (const int byte : plane.filled_bytes)
-    add_fields(fields, body.source, plane, {byte * 8}, 8, phases,
-               [&](int, int) { return body.let("Codes", "(Codes)255"); });
+  for (const Filler &filler : plane.fillers)
+    add_fields(fields, body.source, plane, {filler.offset}, filler.bits, phases,
+               [&](int, int) { return body.let("Codes", cat("(Codes)", low_bits(filler.bits))); });
   return fields;
 }
 
@@ -133,7 +142,8 @@ void write_row(Body &body, int p, int row, std::vector<BitField> fields) {
   Source &source = body.source;
   const PlaneAccess access(body, kOut, p, {source.step});
   const int spacing = fields[0].spacing();
-  const bool can_merge = source.schedule.simd && are_spaced_alike(fields);
+  const bool can_merge =
+      source.schedule.simd && !source.format_of(kOut).has_split_samples() && are_spaced_alike(fields);
   if (can_merge) fields = merged(body, fields);
   access.prefetch(row);
 

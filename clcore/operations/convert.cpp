@@ -36,12 +36,15 @@ class Composer {
   void compose() {
     // A division's error can move an exact half, so such results are rounded with a tolerance. After a transfer curve
     // such ties are too rare to matter.
-    const bool curved = in_.has_own_curve() != out_.has_own_curve();
+    const bool curved = in_.has_own_curve() != out_.has_own_curve() || recipe_.changes_light;
     const bool divides = recipe_.plan.has_calls() || recipe_.weighs_input || recipe_.weighs_output;
     const Ties ties = divides && !curved ? Ties::kInexact : Ties::kExact;
     write_block(body_, phases_, [&](int c, int row, int phase) {
       const bool subsampled = out_.components[c].subsampling.x > 1;
-      return encode(body_, out_, c, subsampled ? output_chroma(c, row) : output({row, phase})[c], ties);
+      Sample sample = subsampled ? output_chroma(c, row) : output({row, phase})[c];
+      if (is_dithered(in_, out_, c, recipe_.dithers))
+        sample = dithered(body_, sample, out_.components[c].subsampling, row, phase, subsampled ? 1 : phases_);
+      return encode(body_, out_, c, sample, ties);
     });
     body_.finish();
   }
@@ -71,13 +74,14 @@ class Composer {
     return {body_.let("Numbers", cat("weighted_mean(", sum.numbers, ", ", weights.numbers, ") + ", neutral(format)))};
   }
 
-  // The weights of a run of the input's chroma: the sum of the alphas of the 2 by 2 pixels that each stands for.
+  // The weights of a run of the input's chroma: the sum of the alphas of the pixels that each stands for.
   Sample input_weights(int row, int first) {
     const auto column = [&](int side) {
       const auto alpha = [&](int line) {
-        return decode(body_, in_, kAlpha, reader_.codes(kAlpha, 2 * row + line, 2 * first + side, count_, 2)).numbers;
+        return decode(body_, in_, kAlpha, reader_.codes(kAlpha, in_.chroma.y * row + line, 2 * first + side, count_, 2))
+            .numbers;
       };
-      return body_.let("Numbers", cat(alpha(0), " + ", alpha(1)));
+      return in_.chroma.y == 1 ? alpha(0) : body_.let("Numbers", cat(alpha(0), " + ", alpha(1)));
     };
     std::vector<int> right_pixels = run_of(first, count_);
     for (int &pixel : right_pixels) pixel = std::max(2 * pixel + 1, 0);
@@ -93,7 +97,8 @@ class Composer {
       const Sample near = run(rows.near, first);
       Sample far = run(rows.far, first);
       // Loads repeat each plane's own edge row, which for alpha is only half of a chroma row's.
-      if (recipe_.weighs_input) far.numbers = where_in_frame(body_, 2 * rows.far, far.numbers, near.numbers);
+      if (recipe_.weighs_input && down_.in_halved)
+        far.numbers = where_in_frame(body_, 2 * rows.far, far.numbers, near.numbers);
       return blend(body_, near, far, weight_on(down_, rows.weight));
     };
     if (columns.far == columns.near) return line(columns.near);
@@ -187,8 +192,8 @@ BlockShape shape_for(const Schedule &schedule, const Recipe &recipe, int phases)
 
 Program compose(const Schedule &schedule, const Recipe &recipe) {
   const Format &in = *recipe.in, &out = *recipe.out;
-  const bool fits_16_bits =
-      !recipe.weighs_input && !recipe.weighs_output && fixed_point::can_convert(in, recipe.plan, out);
+  const bool fits_16_bits = !recipe.weighs_input && !recipe.weighs_output && !recipe.dithers &&
+                            fixed_point::can_convert(in, recipe.plan, out);
   const Lanes lanes = fits_16_bits ? Lanes::fixed_point_if_faster(schedule) : Lanes::floats();
   // A pair of such pixels is three lanes' worth, and whole lanes are the cheapest to shuffle.
   const auto pairs_fill_lanes = [&](const Format &format) { return 2 * pixel_bytes(format) == 3 * lanes.bytes; };
@@ -206,7 +211,9 @@ Program compose(const Schedule &schedule, const Recipe &recipe) {
 Convert::Recipe::Recipe(const Schedule &schedule, const Settings &settings)
     : in(settings.in.format),
       out(settings.out.format),
-      plan(plan_conversion(settings.in, settings.out, settings.pixels)) {
+      plan(plan_conversion(settings.in, settings.out, settings.pixels)),
+      changes_light(settings.pixels.light.has_value()),
+      dithers(is_dithered(*in, *out, out->has_hue() ? 1 : 0, settings.pixels.dithers)) {
   if (schedule.curves_by_table) plan = with_table(plan, settings.in);
   const auto axis = [&](int from, int to, bool in_cosited, bool out_cosited) {
     return ChromaAxis{from > 1, to > 1, in_cosited, out_cosited, settings.chroma_filter, plan.keeps_chroma_apart()};

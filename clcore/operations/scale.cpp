@@ -6,11 +6,14 @@ namespace clcore {
 SeparableFilter::Kind Scale::kind_of(const Settings &settings) {
   using enum ScaleMethod;
   const ScaleMethod method = settings.geometry.method;
-  return {settings.in, settings.out, settings.pixels,
+  return {settings.in,
+          settings.out,
+          settings.pixels,
           method == kNearest        ? 1
           : method == kBilinearFast ? 2
                                     : 4,
-          method == kBicubic || method == kLanczos};
+          method == kBicubic || method == kLanczos,
+          settings.geometry.placement.orientation.transposes};
 }
 
 Scale::Scale(const std::shared_ptr<Context> &context, const Settings &settings)
@@ -26,9 +29,9 @@ bool Scale::adopt(const Settings &settings) {
   geometry_.reset();  // In case the next call throws
   set_weights(geometry.in, geometry.out, geometry.placement.picture,
               [geometry](Axis axis, const Grid &from, const Grid &to) {
-                const auto &[crop, picture] = geometry.placement;
-                return axis == Axis::kAcross ? resampling_taps(geometry.method, from, crop.x, to, picture.x)
-                                             : resampling_taps(geometry.method, from, crop.y, to, picture.y);
+                const Placement &placement = geometry.placement;
+                return resampling_taps(geometry.method, from, to,
+                                       axis == Axis::kAcross ? placement.across() : placement.down());
               });
   geometry_ = geometry;
   return true;

@@ -5,7 +5,7 @@
 
 namespace clcore {
 
-// Crops, resizes, letterboxes and converts in one pass. No size, place or colour is compiled in.
+// Crops, turns, resizes, letterboxes and converts in one pass. No size, place or colour is compiled in.
 class Scale final : public SeparableFilter {
  public:
   struct Geometry {

@@ -59,9 +59,10 @@ class Cursor {
 };
 
 int rows_needed(const Operation &operation, const Frames &frames, int out_rows) {
+  if (out_rows >= frames.out.height) return INT_MAX;
   const std::optional<int> read = operation.rows_read(frames.in(), out_rows);
   // A vector load may run on into the next row of each plane.
-  return read && out_rows < frames.out.height ? *read + std::max(frames.in().format->chroma.y, 2) : INT_MAX;
+  return read ? *read + std::max(frames.in().format->chroma.y, 2) : INT_MAX;
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 #include "clcore/run/frame.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "clcore/device/memory.hpp"
 
@@ -39,9 +38,7 @@ Frame Frame::field(int its_parity) const {
 }
 
 const Frame &Frames::in(int time) const {
-  if (current + time < 0 || current + time >= std::ssize(inputs))
-    throw std::logic_error("a kernel takes a neighbouring frame that its element has not asked for");
-  return inputs[current + time];
+  return inputs[std::clamp<ptrdiff_t>(current + time, 0, std::ssize(inputs) - 1)];
 }
 
 }  // namespace clcore

@@ -34,6 +34,11 @@ struct Frame {
   // The even (0) or the odd (1) rows of each plane.
   [[nodiscard]] Frame field(int parity) const;
 
+  // One plane as a picture in the format `words`, which is grey.
+  [[nodiscard]] Frame plane_as(size_t p, const Format &words) const {
+    return {&words, format->planes[p].row_bytes(width) / words.planes[0].group_bytes, planes[p].rows, {planes[p]}};
+  }
+
   const Format *format = nullptr;
   int width = 0, height = 0;
   std::vector<PlaneView> planes;
@@ -46,8 +51,9 @@ struct Frames {
   Frames(std::vector<Frame> inputs, int current, Frame out)
       : inputs(std::move(inputs)), current(current), out(std::move(out)) {}
 
-  // The current input, or with `time` an earlier (negative) or a later one. Throws if it is not there.
+  // The current input, or with `time` an earlier (negative) or a later one. The nearest stands in for a missing one.
   [[nodiscard]] const Frame &in(int time = 0) const;
+  [[nodiscard]] bool has(int time) const { return current + time >= 0 && current + time < std::ssize(inputs); }
 
   std::vector<Frame> inputs;  // In the stream's order
   int current = 0;

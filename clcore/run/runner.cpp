@@ -128,7 +128,7 @@ void Runner::submit(Batch &batch, Operation &operation, const Frames &frames, Sc
   std::vector<size_t> staging_marks;
   for (const Band &band : bands) {
     for (const auto &[memory, range] : band.inputs)
-      if (const auto bytes = importer_.staged_bytes(*memory); !bytes.empty())
+      if (const auto bytes = importer_.staged_bytes(*memory); !bytes.empty() && readings.at(memory).needs_upload())
         staging.add(readings.at(memory).host() + range.begin, &bytes[range.begin], range.size());
     staging_marks.push_back(staging.mark());
   }

@@ -33,7 +33,7 @@ class Runner {
   Runner(const Runner &) = delete;
   ~Runner() { linger(context_); }
 
-  // Makes foreign bytes an input for the next run(), which is the last to touch them. Drop the result before them.
+  // Makes foreign bytes an input. No run() touches them once it has returned. Drop the result before them.
   std::shared_ptr<Memory> import(std::span<const uint8_t> bytes) { return importer_.import(bytes); }
 
   void run(Operation &operation, const Frames &frames, Scan scan, Delivery delivery);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "clcore/video/format.hpp"
+#include "clcore/video/light.hpp"
 
 namespace clcore {
 
@@ -13,7 +14,7 @@ struct Encoding {
   double kr = 0.299, kb = 0.114;  // The luma weights of a YUV matrix
   bool limited_range = false;
   bool linear_light = false;
-  // A chroma sample lies on the first of its two pixels, not between them.
+  // A chroma sample lies on the first of its pixels, not in their middle.
   bool cosited_x = false, cosited_y = false;
 
   bool operator==(const Encoding &) const = default;
@@ -33,7 +34,16 @@ enum class AlphaMode { kKeep, kPremultiply, kUnpremultiply };
 struct PixelSettings {
   AlphaMode alpha_mode = AlphaMode::kKeep;
   std::optional<Normalisation> normalisation = {};
+  std::optional<LightChange> light = {};
+  std::optional<std::array<double, 2>> grey_range = {};  // The codes of a grey input's black and white
+  bool dithers = false;
 };
+
+// Whether an output component is dithered, which it can be only where it has less depth than the input.
+inline bool is_dithered(const Format &in, const Format &out, int component, bool dithers) {
+  return dithers && !out.is_float() && component != kAlpha && !(component == 0 && out.has_hue()) &&
+         out.components[component].depth < in.depth();
+}
 
 // Whether the input's colours count by their alpha wherever they are averaged, so that a clear pixel's do not show.
 // Premultiplied ones already do, and an output that ignores alpha shows them all.

@@ -18,10 +18,14 @@ Format::Format(std::string its_name, Model model, std::string_view layout, Subsa
       offset = 0;
       continue;
     }
-    fields >> bits;
     Plane &plane = planes.back();
+    if (letter == '/') {
+      plane.group_parts = 2;
+      continue;
+    }
+    fields >> bits;
     if (letter == 'X') {
-      plane.filled_bytes.push_back(offset / 8);
+      plane.fillers.push_back({offset, bits});
     } else if (letter != 'x') {
       const size_t index = kLetters.find(letter) % kComponents;
       Component &component = components[index];
@@ -36,6 +40,15 @@ Format::Format(std::string its_name, Model model, std::string_view layout, Subsa
     plane.group_bytes = offset / 8;
   }
 }
+
+bool Format::has_split_samples() const {
+  return word_bytes > 2 || std::ranges::any_of(components, [](const Component &component) {
+           return std::ranges::any_of(component.offsets,
+                                      [&](int offset) { return offset % 32 + component.depth > 32; });
+         });
+}
+
+int Format::depth() const { return std::ranges::max_element(components, {}, &Component::depth)->depth; }
 
 int Format::group_pixels() const {
   int pixels = 1;

@@ -21,6 +21,9 @@ inline constexpr int kAlpha = 3, kComponents = 4, kMostPlanes = 4;
 // The factors by which chroma is subsampled.
 struct Subsampling {
   int x = 1, y = 1;
+
+  [[nodiscard]] Subsampling transposed() const { return {y, x}; }
+  bool operator==(const Subsampling &) const = default;
 };
 
 struct Component {
@@ -30,20 +33,29 @@ struct Component {
   std::vector<int> offsets;  // Of its samples, in bits from the start of a group
 };
 
+// Bits of a group that hold nothing, and are written as ones.
+struct Filler {
+  int offset, bits;
+};
+
 // A row of a plane is a run of like groups, each the smallest whole number of bytes and of pixels.
 struct Plane {
   int group_bytes = 0;
-  int group_pixels = 1;           // Of the full-size picture
-  int row_pixels = 1;             // 2 if a row serves two of the picture's
-  std::vector<int> filled_bytes;  // Bytes of a group that hold nothing and are written as 255
+  int group_pixels = 1;  // Of the full-size picture
+  int row_pixels = 1;    // How many of the picture's rows one of its own serves
+  int group_parts = 1;   // 2 if a row may end in the middle of a group
+  std::vector<Filler> fillers;
 
-  [[nodiscard]] int row_bytes(int width) const { return ceil_div(width, group_pixels) * group_bytes; }
+  [[nodiscard]] int row_bytes(int width) const {
+    return ceil_div(width, group_pixels / group_parts) * (group_bytes / group_parts);
+  }
   [[nodiscard]] int rows(int height) const { return ceil_div(height, row_pixels); }
 };
 
 struct Format {
   // `layout` lists a group of each plane, lowest bit first, with | between planes: a letter and a count of bits for
   // each field. R, G, B or Y, U, V or a, b, c are the three components, A is alpha, x is zeros and X is ones.
+  // A row may end at a / in the middle of its last group.
   Format(std::string name, Model model, std::string_view layout, Subsampling chroma = {},
          Coding coding = Coding::kInteger);
 
@@ -54,6 +66,11 @@ struct Format {
   [[nodiscard]] bool has_hue() const { return model == Model::kHsv || model == Model::kHls; }
   [[nodiscard]] bool has_own_curve() const { return model == Model::kLab || model == Model::kLuv; }
   [[nodiscard]] bool is_subsampled() const { return chroma.x > 1 || chroma.y > 1; }
+  // Whether some samples lie across the words that a device loads, and must be put together from their two bytes.
+  [[nodiscard]] bool has_split_samples() const;
+  // Where the byte that the offsets count as number `byte` of a row is stored, and the reverse.
+  [[nodiscard]] int stored_byte(int byte) const { return byte + word_bytes - 1 - 2 * floor_mod(byte, word_bytes); }
+  [[nodiscard]] int depth() const;  // The most that a component has
   // The number of pixels that a run of whole groups of every plane is a multiple of.
   [[nodiscard]] int group_pixels() const;
 
@@ -63,6 +80,7 @@ struct Format {
   Subsampling chroma;
   std::array<Component, kComponents> components;
   std::vector<Plane> planes;
+  int word_bytes = 1;     // With kBigEndian: the size of the words whose bytes are stored in reverse
   bool is_array = false;  // Ours, not GStreamer's: rows are tightly packed, and it is chosen only when asked for
   int hue_period = 0;     // The code of a full turn
 };
@@ -72,5 +90,14 @@ const std::vector<Format> &formats();
 
 // Null if there is none of that name.
 const Format *find_format(std::string_view name);
+
+// An input format in tiles or with a palette. Its frames are unpacked into plain rows before anything reads them.
+struct IndirectFormat {
+  std::string name;
+  const Format *unpacked;
+  const Format *as_output;  // One of formats() with the same samples
+};
+
+const std::vector<IndirectFormat> &indirect_formats();
 
 }  // namespace clcore

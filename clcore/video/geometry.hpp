@@ -21,19 +21,61 @@ struct Size {
 struct Rect {
   Span x, y;
 
+  [[nodiscard]] Size size() const { return {x.size, y.size}; }
   bool operator==(const Rect &) const = default;
 };
 
-// Where `place` lands when the pixels `from` are stretched over the pixels `to`.
-inline double stretched(double place, Span from, Span to) {
-  return to.start + (place - from.start) * to.size / from.size;
-}
+struct Point {
+  double x, y;
+};
 
-// The part of the input that is shown, and where it lands in the output. Pixels, metas and pointer events all follow
-// it.
+// One of the eight ways to turn and mirror a picture. The input's axes are mirrored first.
+struct Orientation {
+  bool transposes = false, mirrors_x = false, mirrors_y = false;
+
+  bool operator==(const Orientation &) const = default;
+};
+
+// One axis of the input, whose pixels `crop` are stretched over the output's pixels `picture`.
+struct AxisMap {
+  Span crop, picture;
+  bool mirrors = false;
+
+  [[nodiscard]] double to_output(double place) const {
+    return picture.start + (mirrors ? crop.end() - place : place - crop.start) * picture.size / crop.size;
+  }
+  [[nodiscard]] double to_input(double place) const {
+    const double distance = (place - picture.start) * crop.size / picture.size;
+    return mirrors ? crop.end() - distance : crop.start + distance;
+  }
+};
+
+// The part of the input that is shown, and where and how it lands in the output. Pixels, metas and pointer events all
+// follow it.
 struct Placement {
   Rect crop, picture;
+  Orientation orientation = {};
 
+  // Exchanges the two of a pair if the axes change places. That takes it from the input to the output, or back.
+  template <class Pair>
+  [[nodiscard]] Pair turned(const Pair &pair) const {
+    const auto &[first, second] = pair;
+    return orientation.transposes ? Pair{second, first} : pair;
+  }
+  // The input's two axes.
+  [[nodiscard]] AxisMap across() const { return {crop.x, turned(picture).x, orientation.mirrors_x}; }
+  [[nodiscard]] AxisMap down() const { return {crop.y, turned(picture).y, orientation.mirrors_y}; }
+
+  [[nodiscard]] Point to_input(Point place) const {
+    return {across().to_input(turned(place).x), down().to_input(turned(place).y)};
+  }
+  [[nodiscard]] bool moves() const { return crop != picture || orientation != Orientation{}; }
+  [[nodiscard]] bool resizes() const { return crop.size() != turned(picture).size(); }
+  // Whether the even rows of an interlaced frame become its odd ones. Fields that are resized stay what they are.
+  [[nodiscard]] bool swaps_fields() const {
+    const int first_row = orientation.mirrors_y ? crop.y.end() - 1 : crop.y.start;
+    return !orientation.transposes && crop.y.size == picture.y.size && first_row % 2 != 0;
+  }
   bool operator==(const Placement &) const = default;
 };
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "clcore/text.hpp"
+#include "clcore/video/light_steps.hpp"
 
 namespace clcore {
 namespace {
@@ -80,12 +81,26 @@ std::vector<Leg> legs_from_rgb(const Encoding &encoding, bool linear_light) {
   return legs;
 }
 
+// unlinearise() is told whether what follows `is_deep` enough to show the last digits of its root.
+std::vector<Leg> legs_back_to_rgb(const Encoding &encoding, bool linear_light, bool is_deep) {
+  std::vector<Leg> legs = legs_from_rgb(encoding, linear_light);
+  if (encoding.format->has_own_curve() && !linear_light) legs[0].constants = {is_deep ? 1.0 : 0.0};
+  return legs;
+}
+
 // Moves a pixel from model to model, and folds neighbouring affine maps into one.
 class Builder {
  public:
-  explicit Builder(const Encoding &in) : equal_is_grey_(in.format->model == kRgb) {
-    const Affine encode = values_to_codes(in);
-    map(encode.inverse(), equal_is_grey_, encode.offset);
+  Builder(const Encoding &in, const PixelSettings &settings) : equal_is_grey_(in.format->model == kRgb) {
+    if (settings.grey_range) {
+      const auto [black, white] = *settings.grey_range;
+      call({.function = "stretch_grey",
+            .parameters = {{"grey_range", {static_cast<float>(black), static_cast<float>(1 / (white - black))}}}});
+      clamp();
+    } else {
+      const Affine encode = values_to_codes(in);
+      map(encode.inverse(), equal_is_grey_, encode.offset);
+    }
     if (in.format->model == kGrey) drop_chroma();
   }
 
@@ -103,6 +118,9 @@ class Builder {
     steps_.emplace_back(ClampStep{{0, chroma_low, chroma_low, 0}, {1, chroma_low + 1, chroma_low + 1, 1}});
   }
   void call(const CallStep &step) { call(step, equal_is_grey_); }
+
+  // For a pixel that is RGB.
+  void change_light(const LightChange &change) { std::ranges::move(light_steps(change), std::back_inserter(steps_)); }
 
   void leave_rgb(const std::vector<Leg> &legs) {
     for (const Leg &leg : legs) take(leg, false, leg.equal_is_grey);
@@ -203,14 +221,17 @@ Affine values_to_codes(const Encoding &encoding) {
 Plan plan_conversion(const Encoding &in, const Encoding &out, const PixelSettings &settings, bool overshoots) {
   const AlphaMode alpha = settings.alpha_mode;
   const Format &from = *in.format, &to = *out.format;
-  Builder pixel(in);
+  Builder pixel(in, settings);
 
   // Unbounded floats are limited before they can reach a neighbour's chroma, or a function that is not defined there.
   const bool stays_float = to.is_float_rgb_or_grey();
   const bool clamps_input = from.is_float_rgb_or_grey() && !stays_float;
   if (clamps_input) pixel.clamp();
-  if (from.has(kAlpha) && alpha == AlphaMode::kPremultiply)
-    pixel.call({.function = "premultiply", .keeps_unit_range = true, .proportional = {{true, true, true}}});
+  const auto premultiply = [&] {
+    if (from.has(kAlpha) && alpha == AlphaMode::kPremultiply)
+      pixel.call({.function = "premultiply", .keeps_unit_range = true, .proportional = {{true, true, true}}});
+  };
+  if (!settings.light) premultiply();
   if (from.has(kAlpha) && alpha == AlphaMode::kUnpremultiply) {
     pixel.call({"unpremultiply"});
     pixel.clamp(from.model == kYuv ? -0.5 : 0);
@@ -218,20 +239,23 @@ Plan plan_conversion(const Encoding &in, const Encoding &out, const PixelSetting
 
   const bool luma_alone = (from.model == kGrey && to.model == kYuv) || (from.model == kYuv && to.model == kGrey);
   const bool same_model = from.model == to.model && (from.model != kYuv || (in.kr == out.kr && in.kb == out.kb));
-  if (from.has_hue() && to.has_hue()) {
+  if (settings.light) {
+    // Lab and Luv stand for RGB with the sRGB curve here.
+    pixel.return_to_rgb(legs_back_to_rgb(in, false, true));
+    pixel.change_light(*settings.light);
+    premultiply();
+    pixel.leave_rgb(legs_from_rgb(out, false));
+  } else if (from.has_hue() && to.has_hue()) {
     pixel.call({same_model ? "wrap_hue" : from.model == kHsv ? "hsv_to_hls" : "hls_to_hsv"});
   } else if (!same_model && !luma_alone) {
     // The side that is not Lab or Luv says what curve RGB has.
     const bool linear_light = !from.has_own_curve() ? in.linear_light : to.has_own_curve() || out.linear_light;
-    std::vector<Leg> legs_back = legs_from_rgb(in, linear_light);
-    // unlinearise() is told whether the output can show the last digits of its root.
-    if (from.has_own_curve() && !linear_light) legs_back[0].constants = {to.components[0].depth > 8 ? 1.0 : 0.0};
-    pixel.return_to_rgb(legs_back);
+    pixel.return_to_rgb(legs_back_to_rgb(in, linear_light, to.components[0].depth > 8));
     if (needs_limited_rgb(in, out, overshoots) && !clamps_input) pixel.clamp();
     pixel.leave_rgb(legs_from_rgb(out, linear_light));
   }
   if (to.model == kGrey) pixel.drop_chroma();
-  if (stays_float && !from.is_float() && !from.is_colour_space()) pixel.clamp();
+  if (stays_float && ((!from.is_float() && !from.is_colour_space()) || settings.light)) pixel.clamp();
   if (stays_float && settings.normalisation) normalise(pixel, *settings.normalisation);
   return std::move(pixel).finish(out);
 }

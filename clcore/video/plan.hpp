@@ -40,7 +40,7 @@ struct ClampStep {
   Vector low, high;
 };
 
-// A function of a whole pixel from kernels/colour.cl. It leaves alpha as it is.
+// A function of a whole pixel from kernels/colour.cl or light.cl. It leaves alpha as it is.
 struct CallStep {
   // A float4 that the kernel takes as an argument, so that a new value compiles nothing.
   struct Parameter {

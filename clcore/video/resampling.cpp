@@ -25,6 +25,7 @@ double weight_at(ScaleMethod method, double offset, double step) {
     case ScaleMethod::kBilinear: return std::max(1 - x, 0.0);
     case ScaleMethod::kBilinearFast: return std::max(1 - std::abs(offset), 0.0);
     case ScaleMethod::kArea: return std::max(std::min(offset + 0.5, step / 2) - std::max(offset - 0.5, -step / 2), 0.0);
+    case ScaleMethod::kLinearChroma: return weight_at(ScaleMethod::kArea, offset, std::max(step, 1.0));
     case ScaleMethod::kBicubic:  // Catmull-Rom
       return x < 1 ? (1.5 * x - 2.5) * x * x + 1 : x < 2 ? ((-0.5 * x + 2.5) * x - 4) * x + 2 : 0;
     case ScaleMethod::kLanczos: return x < 3 ? lanczos(x) : 0;
@@ -60,7 +61,7 @@ Taps taps_at(ScaleMethod method, double site, double step, Span samples) {
 Grid Grid::of(int pixels, int subsampling, bool cosited, std::optional<int> parity) {
   const int pixel_spacing = parity ? 2 : 1, first_pixel = parity.value_or(0);
   // A field's samples lie where the same rows of a progressive frame do.
-  const double lean = subsampling > 1 && !cosited ? 0.5 : 0;
+  const double lean = cosited ? 0 : (subsampling - 1) / 2.0;
   return {ceil_div(pixels, subsampling), subsampling * pixel_spacing, pixel_spacing, first_pixel,
           first_pixel * subsampling + 0.5 + lean};
 }
@@ -76,12 +77,15 @@ bool Grid::lies_in(int sample, Span pixels) const {
   return pixel >= pixels.start && pixel < pixels.end();
 }
 
-std::vector<Taps> resampling_taps(ScaleMethod method, const Grid &from, Span crop, const Grid &to, Span picture) {
+std::vector<Taps> resampling_taps(ScaleMethod method, const Grid &from, const Grid &to, const AxisMap &map) {
+  const Span crop = map.crop, picture = map.picture;
+  // A resize follows the turn, so a tie goes to the sample that is the later one once mirrored.
+  const double nudge = method == ScaleMethod::kNearest && map.mirrors && crop.size != picture.size ? -1e-7 : 0;
   const double step = static_cast<double>(crop.size) * to.spacing / (static_cast<double>(picture.size) * from.spacing);
   std::vector<Taps> all(to.count);
   for (int sample = 0; sample < to.count; sample++) {
     if (!to.lies_in(sample, picture)) continue;
-    const double pixel = stretched(to.first_site + sample * to.spacing, picture, crop);
+    const double pixel = map.to_input(to.first_site + sample * to.spacing) + nudge;
     all[sample] = taps_at(method, (pixel - from.first_site) / from.spacing, step, from.covering(crop));
   }
   return all;

@@ -9,7 +9,15 @@
 
 namespace clcore {
 
-enum class ScaleMethod { kNearest, kBilinear, kBicubic, kLanczos, kArea, kBilinearFast };
+enum class ScaleMethod {
+  kNearest,
+  kBilinear,
+  kBicubic,
+  kLanczos,
+  kArea,
+  kBilinearFast,
+  kLinearChroma  // kArea when shrinking, and kBilinear when enlarging
+};
 
 // Where a component's samples lie among a frame's pixels. Pixel i has its centre at i + 0.5.
 struct Grid {
@@ -33,7 +41,7 @@ struct Taps {
   std::vector<float> weights;
 };
 
-// The taps of each sample of `to`, when the pixels `crop` of one frame become the pixels `picture` of another.
-std::vector<Taps> resampling_taps(ScaleMethod method, const Grid &from, Span crop, const Grid &to, Span picture);
+// The taps of each sample of `to`.
+std::vector<Taps> resampling_taps(ScaleMethod method, const Grid &from, const Grid &to, const AxisMap &map);
 
 }  // namespace clcore

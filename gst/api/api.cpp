@@ -106,7 +106,8 @@ gboolean gst_cl_buffer_get_frame(GstBuffer *buffer, const GstCaps *caps, GstClCo
   g_return_val_if_fail(is_context(context) && frame, FALSE);
   return or_error(error, [&]() -> gboolean {
     const auto video = gstcl::VideoCaps::parse(caps);
-    if (!video) throw Error(Error::Kind::kBadFrame, "The caps are not those of a frame that the elements take");
+    if (!video || video->indirect || video->is_unreadable)
+      throw Error(Error::Kind::kBadFrame, "The caps are not those of a frame that the elements take");
     const Error foreign(Error::Kind::kBadFrame, "The buffer is not one piece of device memory in this context");
     const gstcl::BufferLayout layout(buffer, *video);
     if (!layout.is_uncropped())
@@ -114,7 +115,7 @@ gboolean gst_cl_buffer_get_frame(GstBuffer *buffer, const GstCaps *caps, GstClCo
     const gstcl::BoundFrame bound(buffer, layout, gstcl::core_of(context),
                                   [&](auto) -> std::shared_ptr<clcore::Memory> { throw Error(foreign); });
     clcore::Memory &memory = *bound.frame.planes[0].memory;
-    GstClFrame found{.width = video->width, .height = video->height};
+    GstClFrame found{.width = video->width, .height = layout.frame.height};
     for (const clcore::PlaneView &view : bound.frame.planes) {
       if (view.memory.get() != &memory) throw Error(foreign);
       found.offset[found.n_planes] = view.offset;

@@ -9,21 +9,23 @@
 
 namespace gstcl {
 
+struct Input;
+
 // How many frames before and after the current one an operation reads.
 struct Neighbours {
   int past = 0, future = 0;
 
   [[nodiscard]] int count() const { return past + future; }
+  bool operator==(const Neighbours &) const = default;
 };
 
 // Holds input buffers until they have been used for the last time. The one that output is being made for is "current".
 class FrameHistory {
  public:
-  explicit FrameHistory(Neighbours neighbours) : neighbours_(neighbours) {}
-
   struct Entry {
     Owned<GstBuffer> buffer;
-    Properties properties;  // As they were when it arrived
+    Properties properties;               // As they were when it arrived
+    std::shared_ptr<const Input> input;  // From its first use on, so that it is uploaded only once
   };
 
   void add(Entry entry) { entries_.push_back(std::move(entry)); }
@@ -35,20 +37,20 @@ class FrameHistory {
     has_ended_ = false;
   }
 
+  // Whether there is a frame `time` places after the current one.
+  [[nodiscard]] bool has(int time) const { return current_ + time >= 0 && current_ + time < std::ssize(entries_); }
   // Whether there is a current frame, and all its neighbours that will ever come.
-  [[nodiscard]] bool is_ready() const { return current_ + (has_ended_ ? 0 : neighbours_.future) < size(); }
-  // The frame `time` places after the current one. Beyond the stream's ends, the nearest stands in for it.
-  [[nodiscard]] const Entry &at(int time) const { return entries_[std::clamp(current_ + time, 0, size() - 1)]; }
+  [[nodiscard]] bool is_ready() const { return has(has_ended_ ? 0 : neighbours.future); }
+  Entry &at(int time) { return entries_[current_ + time]; }
 
   // Makes the next frame the current one.
   void advance() {
-    for (current_++; current_ > neighbours_.past; current_--) entries_.pop_front();
+    for (current_++; current_ > neighbours.past; current_--) entries_.pop_front();
   }
 
- private:
-  [[nodiscard]] int size() const { return static_cast<int>(entries_.size()); }
+  Neighbours neighbours;
 
-  Neighbours neighbours_;
+ private:
   std::deque<Entry> entries_;
   int current_ = 0;
   bool has_ended_ = false;

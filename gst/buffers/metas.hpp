@@ -7,11 +7,15 @@
 
 namespace gstcl {
 
-// Gives `to` the timestamps and flags of `from`, and those of its metas that still hold, with their places moved.
-void carry_over(GstBuffer *from, GstBuffer *to, const clcore::Placement &placement, bool same_colours,
-                bool applied_crop_meta);
+// How an output frame stands to its input, apart from places.
+struct Likeness {
+  bool same_colours, same_curve, applied_crop_meta, is_first_output;
+};
 
-// Says where the picture lies between the borders, in place of any earlier scaler's word.
-void set_picture_meta(GstBuffer *buffer, clcore::Rect picture);
+// Gives `to` the timestamps and flags of `from`, and those of its metas that still hold, with their places moved.
+void carry_over(GstBuffer *from, GstBuffer *to, const clcore::Placement &placement, const Likeness &likeness);
+
+// Says which part of the input is shown and where it lies between the borders, in place of any earlier scaler's word.
+void set_picture_meta(GstBuffer *buffer, const clcore::Placement &placement);
 
 }  // namespace gstcl

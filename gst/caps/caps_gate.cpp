@@ -14,8 +14,8 @@ GstCaps *caps_of(GstEvent *event) {
 
 }  // namespace
 
-CapsGate::CapsGate(GstBaseTransform *element, const CapsRules &rules, EventHandler forward)
-    : element_(element), rules_(rules), forward_(forward) {
+CapsGate::CapsGate(GstBaseTransform *element, Rules rules, EventHandler forward)
+    : element_(element), rules_(std::move(rules)), forward_(forward) {
   // The pad rejects caps outside its template before any handler runs, so only a probe sees those.
   const auto probe = [](GstPad *pad, GstPadProbeInfo *info, gpointer self) {
     GstEvent *const event = GST_PAD_PROBE_INFO_EVENT(info);
@@ -76,7 +76,7 @@ void CapsGate::report(GstCaps *caps) {
   if (GST_PAD_IS_FLUSHING(element_->srcpad) || (reported_ && gst_caps_is_equal(caps, reported_.get()))) return;
   reported_.reset(gst_caps_ref(caps));
   GST_ELEMENT_ERROR(element_, CORE, NEGOTIATION,
-                    ("The video is refused: %s", why_refused(rules_, caps, element_->srcpad)),
+                    ("The video is refused: %s", why_refused(*rules_(), caps, element_->srcpad)),
                     ("Its caps are %s", Owned<gchar>(gst_caps_to_string(caps)).get()));
 }
 

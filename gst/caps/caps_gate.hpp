@@ -17,9 +17,10 @@ namespace gstcl {
 class CapsGate {
  public:
   using EventHandler = gboolean (*)(GstBaseTransform *, GstEvent *);
+  using Rules = std::function<std::unique_ptr<CapsRules>()>;  // Gives those that hold at present
 
   // It must live as long as `element`. `forward` is the base class's handler of sink events.
-  CapsGate(GstBaseTransform *element, const CapsRules &rules, EventHandler forward);
+  CapsGate(GstBaseTransform *element, Rules rules, EventHandler forward);
   CapsGate(const CapsGate &) = delete;
 
   bool take_event(Owned<GstEvent> event);
@@ -35,7 +36,7 @@ class CapsGate {
   void release_events();
 
   GstBaseTransform *element_;
-  const CapsRules &rules_;
+  Rules rules_;
   EventHandler forward_;
   Owned<GstCaps> refused_, reported_;
   std::vector<Owned<GstEvent>> waiting_;

@@ -7,7 +7,7 @@
 
 namespace gstcl {
 
-Owned<GstCaps> template_caps(const CapsRules &rules);
+Owned<GstCaps> template_caps(const CapsRules &rules, GstPadDirection direction);
 
 // What the other pad can have while the pad in `direction` has `caps`.
 Owned<GstCaps> other_side(const CapsRules &rules, GstPadDirection direction, GstCaps *caps);

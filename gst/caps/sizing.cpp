@@ -20,14 +20,14 @@ int nearest_allowed(const GstStructure *offer, const char *field, int wanted) {
   return wanted;
 }
 
-clcore::Span centred(int size, int frame, int multiple) {
+clcore::Span aligned(int size, int frame, double alignment, int multiple) {
   if (size < frame) size = std::min(std::max(size / multiple, 1) * multiple, frame);
-  return {(frame - size) / 2 / multiple * multiple, size};
+  return {static_cast<int>((frame - size) * alignment + 1e-6) / multiple * multiple, size};
 }
 
 }  // namespace
 
-void fixate_size(const VideoCaps &from, GstStructure *offer, bool wants_square_pixels) {
+void fixate_size(Shape from, GstStructure *offer, bool wants_square_pixels, bool states_pixel_shape) {
   int width = nearest_allowed(offer, "width", from.width), height = nearest_allowed(offer, "height", from.height);
 
   // As in videoconvertscale, an open `pixel-aspect-ratio` changes first, so that the size can stay and no borders are
@@ -40,7 +40,7 @@ void fixate_size(const VideoCaps &from, GstStructure *offer, bool wants_square_p
   if (gst_structure_has_field(offer, kPixelShape)) {
     gst_structure_fixate_field_nearest_fraction(offer, kPixelShape, par_n, par_d);
     gst_structure_get_fraction(offer, kPixelShape, &par_n, &par_d);
-  } else if (par_n != par_d || from.has_field(kPixelShape)) {
+  } else if (par_n != par_d || states_pixel_shape) {
     gst_structure_set(offer, kPixelShape, GST_TYPE_FRACTION, par_n, par_d, nullptr);
   }
 
@@ -55,14 +55,14 @@ void fixate_size(const VideoCaps &from, GstStructure *offer, bool wants_square_p
   gst_structure_set(offer, "width", G_TYPE_INT, width, "height", G_TYPE_INT, height, nullptr);
 }
 
-clcore::Rect letterbox(const VideoCaps &in, clcore::Rect crop, const VideoCaps &out, bool interlaced) {
-  const double across = 1.0 * crop.x.size * in.par_n * out.par_d, down = 1.0 * crop.y.size * in.par_d * out.par_n;
-  const int width = rounded(out.height * across / down), height = rounded(out.width * down / across);
+clcore::Rect fitted(Shape picture, Shape frame, clcore::Point alignment, clcore::Subsampling grid) {
+  const double across = 1.0 * picture.width * picture.par_n * frame.par_d,
+               down = 1.0 * picture.height * picture.par_d * frame.par_n;
+  const int width = rounded(frame.height * across / down), height = rounded(frame.width * down / across);
   // The frame already has the picture's aspect ratio, as nearly as whole pixels allow.
-  if (width == out.width || height == out.height) return {{0, out.width}, {0, out.height}};
-  const clcore::Subsampling chroma = out.format().chroma;
-  return {centred(std::min(width, out.width), out.width, chroma.x),
-          centred(std::min(height, out.height), out.height, chroma.y * (interlaced ? 2 : 1))};
+  if (width == frame.width || height == frame.height) return {{0, frame.width}, {0, frame.height}};
+  return {aligned(std::min(width, frame.width), frame.width, alignment.x, grid.x),
+          aligned(std::min(height, frame.height), frame.height, alignment.y, grid.y)};
 }
 
 }  // namespace gstcl

@@ -7,10 +7,18 @@
 
 namespace gstcl {
 
-// Fixes the size and the pixel aspect ratio in `offer`, keeping the size of `from` or else its shape.
-void fixate_size(const VideoCaps &from, GstStructure *offer, bool wants_square_pixels);
+// A picture's size, and the shape of its pixels.
+struct Shape {
+  int width, height, par_n, par_d;
 
-// The largest rectangle in the middle of `out` that has the shape of `crop` in `in`.
-clcore::Rect letterbox(const VideoCaps &in, clcore::Rect crop, const VideoCaps &out, bool interlaced);
+  [[nodiscard]] Shape transposed() const { return {height, width, par_d, par_n}; }
+};
+
+// Fixes the size and the pixel aspect ratio in `offer`, keeping the size of `from` or else its shape.
+void fixate_size(Shape from, GstStructure *offer, bool wants_square_pixels, bool states_pixel_shape);
+
+// The largest rectangle in `frame` that has the shape of `picture`. It lies `alignment` of the way from the top left to
+// the bottom right, and on multiples of `grid`.
+clcore::Rect fitted(Shape picture, Shape frame, clcore::Point alignment, clcore::Subsampling grid = {});
 
 }  // namespace gstcl

@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "gst/caps/colour_tags.hpp"
 #include "gst/handles.hpp"
 
 namespace gstcl {
@@ -19,20 +20,22 @@ Owned<gchar> lower_case_field(const GstStructure *structure, const char *field) 
 bool take_defaults(VideoCaps &video) {
   const clcore::Format &format = video.format();
   const GstVideoFormat like = format.model == Model::kGrey ? GST_VIDEO_FORMAT_GRAY8 : GST_VIDEO_FORMAT_RGB;
+  const GstVideoFormat stored =
+      format.is_array ? like
+                      : gst_video_format_from_string((video.indirect ? video.indirect->name : format.name).c_str());
   GstVideoInfo info;
-  if (!gst_video_info_set_interlaced_format(&info,
-                                            format.is_array ? like : gst_video_format_from_string(format.name.c_str()),
-                                            video.interlacing, video.width, video.height))
+  if (stored == GST_VIDEO_FORMAT_UNKNOWN ||
+      !gst_video_info_set_interlaced_format(&info, stored, video.interlacing, video.width, video.height))
     return false;
   video.colorimetry = info.colorimetry;
   // The default for this one is not set there in all versions.
   constexpr int kMostSdRows = 576;
   video.chroma_site = video.height > kMostSdRows ? GST_VIDEO_CHROMA_SITE_MPEG2 : GST_VIDEO_CHROMA_SITE_JPEG;
   video.size = format.is_array ? 0 : info.size;
-  for (size_t p = 0; p < format.planes.size(); p++) {
+  for (size_t p = 0; p < (format.is_array ? format.planes.size() : info.finfo->n_planes); p++) {
     video.offset[p] = format.is_array ? video.size : info.offset[p];
     video.stride[p] = format.is_array ? format.planes[p].row_bytes(video.width) : info.stride[p];
-    if (format.is_array) video.size += static_cast<gsize>(video.stride[p]) * video.height;
+    if (format.is_array) video.size += static_cast<gsize>(video.stride[p]) * GST_VIDEO_INFO_FIELD_HEIGHT(&info);
   }
   return true;
 }
@@ -80,7 +83,20 @@ bool take_tags(VideoCaps &video, const GstStructure *structure) {
 
 }  // namespace
 
-std::optional<VideoCaps> VideoCaps::parse(const GstStructure *structure, const char **reason) {
+bool is_host_memory(const GstCapsFeatures *features) {
+  if (!features) return true;
+  if (gst_caps_features_is_any(features)) return false;
+  for (guint i = 0; i < gst_caps_features_get_size(features); i++) {
+    const std::string_view name = gst_caps_features_get_nth(features, i);
+    if (name != GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY && name != GST_CAPS_FEATURE_FORMAT_INTERLACED &&
+        name != GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION)
+      return false;
+  }
+  return true;
+}
+
+std::optional<VideoCaps> VideoCaps::parse(const GstStructure *structure, const GstCapsFeatures *features,
+                                          const char **reason) {
   const auto refuse = [&](const char *why) {
     GST_INFO("refused: %s, in %" GST_PTR_FORMAT, why, structure);
     if (reason) *reason = why;
@@ -89,6 +105,11 @@ std::optional<VideoCaps> VideoCaps::parse(const GstStructure *structure, const c
   VideoCaps video;
   const gchar *const format = gst_structure_get_string(structure, "format");
   video.encoding.format = clcore::find_format(format ? format : "");
+  for (const clcore::IndirectFormat &indirect : clcore::indirect_formats())
+    if (format && indirect.name == format) video.encoding.format = (video.indirect = &indirect)->unpacked;
+  video.is_unreadable = !is_host_memory(features);
+  // Such as DMA_DRM. Any format can stand in for it, since no pixel will be read.
+  if (!video.encoding.format && video.is_unreadable) video.encoding.format = clcore::find_format("RGBx");
   if (!video.encoding.format) return refuse("the format is not one that we know");
   gst_structure_get_int(structure, "width", &video.width);
   gst_structure_get_int(structure, "height", &video.height);
@@ -96,27 +117,32 @@ std::optional<VideoCaps> VideoCaps::parse(const GstStructure *structure, const c
     return refuse("the size is not from 1x1 to 16384x16384");
   gst_structure_get_fraction(structure, "pixel-aspect-ratio", &video.par_n, &video.par_d);
   if (video.par_n <= 0) video.par_n = video.par_d = 1;
+  gst_structure_get_fraction(structure, "framerate", &video.fps_n, &video.fps_d);
   if (const Owned<gchar> mode = lower_case_field(structure, "interlace-mode"))
     video.interlacing = gst_video_interlace_mode_from_string(mode.get());
-  if (video.interlacing > GST_VIDEO_INTERLACE_MODE_MIXED) return refuse("the fields are not in one frame");
+  if (video.interlacing == GST_VIDEO_INTERLACE_MODE_FIELDS) video.is_unreadable = true;
   if (!take_defaults(video)) return refuse("GStreamer cannot lay out such a frame");
   if (!take_tags(video, structure)) return refuse("the colorimetry is not one that we know");
   video.caps = Owned<GstCaps>(gst_caps_new_full(gst_structure_copy(structure), nullptr));
+  if (features) gst_caps_set_features(video.caps.get(), 0, gst_caps_features_copy(features));
   return video;
 }
 
-std::optional<VideoCaps> VideoCaps::parse(const GstCaps *caps) {
-  return caps && gst_caps_is_fixed(caps) ? parse(gst_caps_get_structure(caps, 0)) : std::nullopt;
+std::optional<VideoCaps> VideoCaps::parse(const GstCaps *caps, const char **reason) {
+  if (!caps || !gst_caps_is_fixed(caps)) return std::nullopt;
+  return parse(gst_caps_get_structure(caps, 0), gst_caps_get_features(caps, 0), reason);
 }
 
-bool VideoCaps::has_field(const char *name) const {
-  return gst_structure_has_field(gst_caps_get_structure(caps.get(), 0), name);
+GstVideoFieldOrder VideoCaps::field_order() const {
+  const Owned<gchar> order = lower_case_field(structure(), "field-order");
+  return order ? gst_video_field_order_from_string(order.get()) : GST_VIDEO_FIELD_ORDER_UNKNOWN;
 }
 
 bool VideoCaps::same_pixels(const VideoCaps &other) const {
   clcore::Encoding others = other.encoding;
-  others.linear_light = encoding.linear_light;  // It is never converted within a format.
-  return encoding == others && width == other.width && height == other.height;
+  others.linear_light = encoding.linear_light;  // light_change() judges that.
+  return encoding == others && indirect == other.indirect && width == other.width && height == other.height &&
+         !light_change(*this, other);
 }
 
 }  // namespace gstcl

@@ -8,7 +8,7 @@
 
 namespace gstcl {
 
-extern const ElementKind kCvtColor, kConvertScale, kMedian, kSobel;
-inline constexpr std::array kElements{&kCvtColor, &kConvertScale, &kMedian, &kSobel};
+extern const ElementKind kCvtColor, kConvertScale, kDeinterlace, kMedian, kSobel;
+inline constexpr std::array kElements{&kCvtColor, &kConvertScale, &kDeinterlace, &kMedian, &kSobel};
 
 }  // namespace gstcl

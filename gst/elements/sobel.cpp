@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "clcore/operations/sobel/canny.hpp"
+#include "gst/caps/colour_tags.hpp"
 #include "gst/elements/list.hpp"
 
 namespace gstcl {
@@ -17,7 +18,7 @@ using clcore::SobelOperator;
 
 // The greys that the element can make of any input.
 bool is_edge_grey(const Format &format) {
-  return format.model == clcore::Model::kGrey && format.coding != clcore::Coding::kBigEndian;
+  return format.model == clcore::Model::kGrey && format.coding != clcore::Coding::kBigEndian && format.depth() != 10;
 }
 
 bool allows_edge_grey(const GstStructure *structure) {
@@ -29,21 +30,26 @@ bool allows_edge_grey(const GstStructure *structure) {
 }
 
 // The format stays, or becomes grey.
-const struct : CapsRules {
+struct Rules : CapsRules {
+  using CapsRules::CapsRules;
+
   [[nodiscard]] bool takes(const Format &format) const override { return !format.is_colour_space(); }
 
-  bool loosen(GstStructure *structure, GstPadDirection direction) const override {
-    if (direction == GST_PAD_SRC && !allows_edge_grey(structure)) return false;
-    allow_any_encoding(structure);
-    if (direction == GST_PAD_SINK) allow_formats(structure, is_edge_grey);
-    return true;
+  [[nodiscard]] Structures loosen(const GstStructure *own, GstPadDirection direction) const override {
+    Structures others;
+    if (direction == GST_PAD_SRC && !allows_edge_grey(own)) return others;
+    GstStructure *const other = add_copy(others, own);
+    allow_any_encoding(other);
+    if (direction == GST_PAD_SINK) set_strings(other, "format", format_names(is_edge_grey));
+    return others;
   }
 
   // An edge's strength is not a colour, so the grey may have any colorimetry.
   [[nodiscard]] const char *objection(const VideoCaps &in, const VideoCaps &out) const override {
-    return &in.format() == &out.format() ? conversion_objection(in, out) : interlacing_objection(in, out);
+    if (&in.format() == &out.format() && light_change(in, out)) return "this element changes no curve or primaries";
+    return interlacing_objection(in, out);
   }
-} kRules;
+};
 
 std::vector<GParamSpec *> properties() {
   constexpr double kMostThreshold = 100000, kMostScale = 1000;
@@ -97,7 +103,7 @@ const ElementKind kSobel{
     .long_name = "OpenCL Sobel and Canny edge detector",
     .classification = "Filter/Effect/Video",
     .description = "Finds gradients, thresholded edges or Canny's edges in YUV, RGB or grey video, on a GPU or the CPU",
-    .rules = kRules,
+    .rules = make_rules<Rules>,
     .properties = properties,
     .operation = operation};
 

@@ -81,6 +81,14 @@ INLINE Codes rounded(const Floats value, const uint most, const bool may_be_low,
   return inexact_ties ? near_ties_to_codes(limited, most) : to_codes(limited, most);
 }
 
+// Bayer's 8 by 8 pattern: each of 64 even steps from -0.5 to 0.5 once, with successive ones far apart.
+INLINE Floats dither_offsets(const Ints x, const int y) {
+  const Ints mixed = x ^ y;
+  const Ints rank =
+      (mixed & 1) << 5 | (mixed & 2) << 2 | (mixed & 4) >> 1 | ((y & 1) << 4 | (y & 2) << 1 | (y & 4) >> 2);
+  return from_codes(AS_CODES(rank)) * (1 / 64.0f) - 63 / 128.0f;
+}
+
 #if HALF_FLOATS
 INLINE Floats from_half(const Codes codes) {
   const PASTE(ushort, LANES) bits = CONVERT_LANES(ushort, codes);

@@ -9,6 +9,7 @@
 //
 //   high_product(a, b)     a times b / 65536, rounded down
 //   rounded_product(a, b)  a times b / 32768, to the nearest
+//   pair_products(a, b)    the sums of the products of adjacent lanes, each as an int in the place of its two shorts
 //   narrowed(a, b)         the piece of a and then that of b, saturated: ints to shorts, or shorts to unsigned bytes
 //
 // A longer vector takes an instruction if there is one, and is otherwise done in halves.
@@ -19,6 +20,7 @@
 #define DEFINE_FOR_SIZE(HOW, Shorts, Ints, bits)              \
   HOW(high_product, Shorts, __builtin_ia32_pmulhw##bits)      \
   HOW(rounded_product, Shorts, __builtin_ia32_pmulhrsw##bits) \
+  HOW(pair_products, Shorts, __builtin_ia32_pmaddwd##bits)    \
   HOW(narrowed, Shorts, __builtin_ia32_packuswb##bits)        \
   HOW(narrowed, Ints, __builtin_ia32_packssdw##bits)
 
@@ -35,6 +37,10 @@ OVERLOADED short8 rounded_product(const short8 a, const short8 b) {
 #else
   return CONVERT(short8, CONVERT(int8, a) * CONVERT(int8, b) + 0x4000 >> 15);
 #endif
+}
+OVERLOADED short8 pair_products(const short8 a, const short8 b) {
+  const int8 products = CONVERT(int8, a) * CONVERT(int8, b);
+  return as_short8(products.even + products.odd);
 }
 #define LIMITED(T, value, low, high) MIN(MAX(value, (T)(low)), (T)(high))
 OVERLOADED short8 narrowed(const short8 a, const short8 b) {

@@ -15,7 +15,7 @@ INLINE Floats gather(LINES const float *line, global const TableVector *first_ta
 
 // The block at column `x`, from each of up to four lines. Negative `lines` are unused.
 INLINE Pixel blend_columns(const Arguments args, const GridFilter filter, const int4 lines, const int x) {
-  const uint block = entry_number(filter.blocks, (uint)x / STEP);
+  const uint block = entry_number(filter.blocks, (uint)x / COLUMNS_IN_BLOCK);
   global const TableVector *const entry = (global const TableVector *)(args.weights + filter.blocks_start) +
                                           vector_index(filter, INTERLEAVED_BLOCKS, block, 0);
 #define VECTOR(number) entry[vector_index(filter, INTERLEAVED_BLOCKS, 0, number)]
@@ -43,7 +43,8 @@ INLINE void filter_strip(const Arguments *arguments, const int y, const bool unc
   const Arguments args = *arguments;
   fill_lines(arguments, y, unchecked);
   barrier(LINES_ARE_LOCAL ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE);
-  const int place = PLACE_IN_GROUP * STEP, x = args.strip * args.index.strip_width + place;
-  if (place < args.index.strip_width && x < args.out.width) block(args, x, y, unchecked);
+  const int place = PLACE_IN_GROUP * COLUMNS_IN_BLOCK, x = args.strip * args.index.strip_width + place;
+  if (place < args.index.strip_width && x < FILTERED_WIDTH)
+    block(args, TRANSPOSES ? y : x, TRANSPOSES ? x : y, unchecked);
   if (!LINES_ARE_LOCAL) barrier(CLK_GLOBAL_MEM_FENCE);  // The group will use the lines again.
 }

@@ -6,6 +6,10 @@
 //
 // A work-group does both for a strip of the output, STRIP_ROWS high, and strips.cl drives them. The weights come from a
 // table, whose layout is in shared/filter_table.h. This file has the lines themselves, and the arithmetic.
+//
+// Rows and columns are the input's throughout. With TRANSPOSES they change places only in what block() is given.
+
+#define FILTERED_WIDTH (TRANSPOSES ? args.out.height : args.out.width)
 
 #if TAKES_ONE_TAP
 // Its weight is 1, so samples are copied, and stay codes.

@@ -21,11 +21,11 @@ INLINE Pixel read_full(READ_PARAMETERS);
 INLINE Pixel read_chroma(READ_PARAMETERS);
 
 #if WEIGHS_BY_ALPHA && HAS_CHROMA_GRID
-// The mean alpha of the 2 by 2 pixels that each chroma sample stands for. The second vector may lie beyond the row.
+// The mean alpha of the pixels that each chroma sample stands for. The second vector may lie beyond the row.
 INLINE Floats alpha_of_chroma(READ_PARAMETERS) {
-#define TWO_ROWS(at)                                          \
-  (read_full(args, at, 2 * y, IS_INTERIOR(unchecked)).alpha + \
-   read_full(args, at, 2 * y + 1, IS_INTERIOR(unchecked)).alpha)
+#define TWO_ROWS(at)                                                          \
+  (read_full(args, at, CHROMA_ROW_PIXELS * y, IS_INTERIOR(unchecked)).alpha + \
+   read_full(args, at, CHROMA_ROW_PIXELS * (y + 1) - 1, IS_INTERIOR(unchecked)).alpha)
   const Floats first = TWO_ROWS(2 * x), second = TWO_ROWS(2 * x + STEP);
   const Floats left = (Floats)(first.even, second.even), right = (Floats)(first.odd, second.odd);
   return (left + ((LANE_NUMBERS + x) * 2 + 1 < args.in.width ? right : left)) * 0.25f;

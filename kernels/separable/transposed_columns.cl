@@ -5,6 +5,8 @@
 // load, whatever the ratio and however the components are interleaved. The sums are transposed back into filtered
 // lines, which block() reads. A strip is narrow enough for all this to stay in the cache.
 //
+// With TRANSPOSES the sums stay as they are. A component's filtered lines then hold one column after another.
+//
 // A work-group's memory holds TILE_ROWS lines for each of INPUT_TILES, then the columns, and then the filtered lines.
 
 typedef struct __attribute__((packed, aligned(sizeof(Number)))) {
@@ -20,9 +22,12 @@ INLINE LINES Number *filtered_line(const Arguments args, const int line) {
 // What block() reads. The component's lines start at `first_line`, and it has this subsampling.
 INLINE Numbers read_filtered(const Arguments args, const int first_line, const int x, const int y, const int row,
                              const int2 subsampling) {
-  const uint line = first_line + (uint)(y - args.rows.first) % STRIP_ROWS / subsampling.y + row,
-             at = (uint)(x - args.strip * args.index.strip_width) / subsampling.x;
-  return ((LINES const UnalignedNumbers *)(filtered_line(args, line) + at))->value;
+  const uint line = (uint)((TRANSPOSES ? x : y) - args.rows.first) % STRIP_ROWS / subsampling.y,
+             at = (uint)((TRANSPOSES ? y : x) - args.strip * args.index.strip_width) / subsampling.x;
+  LINES const Number *const samples =
+      TRANSPOSES ? filtered_line(args, first_line) + (at + row) * (STRIP_ROWS / subsampling.y) + line
+                 : filtered_line(args, first_line + line + row) + at;
+  return ((LINES const UnalignedNumbers *)samples)->value;
 }
 
 OUT_OF_LINE void transpose_lines(LINES Column *columns, LINES const Number *lines, const size_t line_size,
@@ -40,9 +45,9 @@ OUT_OF_LINE void transpose_lines(LINES Column *columns, LINES const Number *line
   }
 }
 
-// The sums of one block of the table, which are COLUMNS_AT_ONCE samples of TILE_ROWS filtered lines. A component's
-// samples lie `step` columns apart.
-INLINE void blend_block(LINES Number *filtered, const size_t line_size, LINES const Column *tap, const size_t step,
+// The sums of one block of the table, which are COLUMNS_AT_ONCE samples of TILE_ROWS filtered lines. Those lines, or
+// with TRANSPOSES the columns, start `spacing` samples apart. A component's input samples lie `step` columns apart.
+INLINE void blend_block(LINES Number *filtered, const size_t spacing, LINES const Column *tap, const size_t step,
                         global const int *entry) {
   size_t offsets[COLUMNS_AT_ONCE];
   Column sums[COLUMNS_AT_ONCE];
@@ -65,12 +70,16 @@ INLINE void blend_block(LINES Number *filtered, const size_t line_size, LINES co
   while (--taps > 0)
     ;
 
+  if (TRANSPOSES) {
+    UNROLLED for (int i = 0; i < COLUMNS_AT_ONCE; i++) * (LINES Column *)(filtered + i * spacing) = sums[i];
+    return;
+  }
   UNROLLED for (int i = 0; i < COLUMNS_AT_ONCE; i += PIECE_LANES) transpose_pieces(sums + i);
   UNROLLED for (int i = 0; i < COLUMNS_AT_ONCE; i++) {
     const ColumnInPieces rows = {sums[i]};
     const int row = i % PIECE_LANES;
     UNROLLED for (int p = 0; p < PIECES; p++) {
-      *(LINES Piece *)(filtered + (p * PIECE_LANES + row) * line_size + i - row) = rows.pieces[p];
+      *(LINES Piece *)(filtered + (p * PIECE_LANES + row) * spacing + i - row) = rows.pieces[p];
     }
   }
 }
@@ -83,7 +92,7 @@ typedef struct {
 } Wanted;
 
 // Fills `count` samples of their filtered lines, from output sample `first` on.
-OUT_OF_LINE void blend_columns(const Wanted *wanted, const size_t line_size, LINES const Column *columns,
+OUT_OF_LINE void blend_columns(const Wanted *wanted, const size_t spacing, LINES const Column *columns,
                                const size_t step, global const int *table, const GridFilter *its_filter,
                                const int first, const int count) {
   const GridFilter filter = *its_filter;
@@ -91,8 +100,8 @@ OUT_OF_LINE void blend_columns(const Wanted *wanted, const size_t line_size, LIN
   NOT_UNROLLED for (size_t x = 0; x < count; x += COLUMNS_AT_ONCE) {
     const uint block = entry_number(filter.blocks, (first + x) / COLUMNS_AT_ONCE);
     global const int *const entry = table + filter.blocks_start + vector_index(filter, 1, block, 0) * COLUMNS_AT_ONCE;
-    NOT_UNROLLED for (int c = 0; c < components; c++)
-        blend_block(wanted->filtered[c] + x, line_size, columns + wanted->places[c], step, entry);
+    NOT_UNROLLED for (int c = 0; c < components; c++) blend_block(wanted->filtered[c] + x * (TRANSPOSES ? spacing : 1),
+                                                                  spacing, columns + wanted->places[c], step, entry);
   }
 }
 
@@ -117,7 +126,7 @@ GRID_LINKAGE bool filter_grid(const Arguments *arguments, const int filter_numbe
   if (READS_WHOLE_PLANES) args.in.plane[0] = arguments->in.plane[its_grid.plane];
 
   const StripEntry strip = strip_entry(args, filter, grid);
-  const int left = args.strip * args.index.strip_width, width = MIN(args.index.strip_width, args.out.width - left);
+  const int left = args.strip * args.index.strip_width, width = MIN(args.index.strip_width, FILTERED_WIDTH - left);
   const int first_line_of[4] = {first_lines.s0, first_lines.s1, first_lines.s2, first_lines.s3},
             place_of[4] = {places.s0, places.s1, places.s2, places.s3};
   // A true comparison is -1, which marks a line as unused.
@@ -137,12 +146,12 @@ GRID_LINKAGE bool filter_grid(const Arguments *arguments, const int filter_numbe
       UNROLLED for (int c = 0; c < 4; c++) {
         if (first_line_of[c] < 0 || (!READS_WHOLE_PLANES && c != tile)) continue;
         wanted.places[wanted.count] = place_of[c];
-        wanted.filtered[wanted.count++] = filtered_line(args, first_line_of[c] + top);
+        wanted.filtered[wanted.count++] = filtered_line(args, first_line_of[c]) + top * (TRANSPOSES ? 1 : LINE_SIZE);
       }
       if (wanted.count == 0) continue;
       transpose_lines(columns_of(args), line_at(args, tile * TILE_ROWS), LINE_SIZE, strip.end_of_reads - strip.first);
-      blend_columns(&wanted, LINE_SIZE, columns_of(args), grid.samples_in_pixel, args.weights,
-                    &arguments->index.filters[filter_number], left / subsampling.x,
+      blend_columns(&wanted, TRANSPOSES ? STRIP_ROWS / subsampling.y : LINE_SIZE, columns_of(args),
+                    grid.samples_in_pixel, args.weights, &arguments->index.filters[filter_number], left / subsampling.x,
                     (width + subsampling.x - 1) / subsampling.x);
     }
   }
@@ -152,9 +161,8 @@ GRID_LINKAGE bool filter_grid(const Arguments *arguments, const int filter_numbe
 // The host writes this. It calls filter_grid() for every line that block() needs, until one returns false.
 INLINE bool fill_lines(const Arguments *arguments, const int y);
 
-INLINE void write_rows(const Arguments args, const int y) {
+INLINE void write_rows(const Arguments args, const int left, const int right, const int y) {
   const Box picture = args.picture;
-  const int left = args.strip * args.index.strip_width, right = MIN(left + args.index.strip_width, args.out.width);
   if (y >= picture.bottom || y + ROWS <= picture.top) {
     // With a box that is known to be empty, the compiler drops the filter from this copy of the block.
     Arguments blank = args;
@@ -170,14 +178,21 @@ INLINE void write_rows(const Arguments args, const int y) {
   }
 }
 
+INLINE Box transposed_if_wanted(const Box box) {
+  const Box transposed = {box.top, box.bottom, box.left, box.right};
+  return TRANSPOSES ? transposed : box;
+}
+
 OUT_OF_LINE void filter_strip(const Arguments *arguments, const int y, const bool unchecked) {
   Arguments args = *arguments;
   if (first_pass_has_done(args, y)) return;
-  args.out = prefetching(args.out, 2);
-  const int end = MIN(y + STRIP_ROWS, args.rows.end);
-  if (y < args.picture.bottom && end > args.picture.top && !fill_lines(arguments, y)) {
-    leave_to_second_pass(args, y, end);
+  args.out = prefetching(args.out, TRANSPOSES ? 16 : 2);
+  const int left = args.strip * args.index.strip_width;
+  const Box strip = {left, MIN(left + args.index.strip_width, FILTERED_WIDTH), y, MIN(y + STRIP_ROWS, args.rows.end)};
+  const Box picture = transposed_if_wanted(args.picture), written = transposed_if_wanted(strip);
+  if (y < picture.bottom && strip.bottom > picture.top && !fill_lines(arguments, y)) {
+    leave_to_second_pass(args, y, strip.bottom);
     return;
   }
-  for (int row = y; row < end; row += ROWS) write_rows(args, row);
+  for (int row = written.top; row < written.bottom; row += ROWS) write_rows(args, written.left, written.right, row);
 }

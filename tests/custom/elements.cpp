@@ -113,7 +113,7 @@ struct Elements : testing::Environment {
     static auto fading = kind_named("testfading", [](OperationCache &operations, const Job &job) -> Operation & {
       return operations.get<Excess>({&job.in->format(), {kPrevious}, {kNext}, Edges::kRepeat});
     });
-    fading.neighbours = {.past = 1, .future = 1};
+    fading.neighbours = [](const Job &) { return gstcl::Neighbours{.past = 1, .future = 1}; };
 
     static const auto mirrored =
         kind_named("testmirrored", [](OperationCache &operations, const Job &job) -> Operation & {

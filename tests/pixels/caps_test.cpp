@@ -34,12 +34,44 @@ Names template_formats(const char *factory, const char *pad_name) {
   const Owned<GstElement> element(GST_ELEMENT(gst_object_ref_sink(gst_element_factory_make(factory, nullptr))));
   const Owned<GstCaps> caps(gst_pad_template_get_caps(gst_element_get_pad_template(element.get(), pad_name)));
   Names names;
-  for (guint i = 0; i < gst_caps_get_size(caps.get()); i++) {
-    const GValue *list = gst_structure_get_value(gst_caps_get_structure(caps.get(), i), "format");
-    for (guint j = 0; j < gst_value_list_get_size(list); j++)
-      names.emplace_back(g_value_get_string(gst_value_list_get_value(list, j)));
-  }
+  const GValue *list = gst_structure_get_value(gst_caps_get_structure(caps.get(), 0), "format");
+  for (guint i = 0; i < gst_value_list_get_size(list); i++)
+    names.emplace_back(g_value_get_string(gst_value_list_get_value(list, i)));
   return names;
+}
+
+bool is_indirect(const std::string &name) {
+  const GstVideoFormatInfo *info = gst_video_format_get_info(gst_video_format_from_string(name.c_str()));
+  return GST_VIDEO_FORMAT_INFO_IS_TILED(info) || GST_VIDEO_FORMAT_INFO_HAS_PALETTE(info);
+}
+
+// Seeded caps from videoconvertscale's own templates. MediaTek's formats split each sample over two places in a tile.
+TEST(Negotiation, RefusesNothingThatTheStockElementTakes) {
+  Random random(9);
+  Names inputs = template_formats("videoconvertscale", "sink");
+  std::erase_if(inputs, [](const std::string &name) { return name.starts_with("MT2110"); });
+  Names outputs = inputs;
+  std::erase_if(outputs, is_indirect);
+  const auto field = [&](const std::string &name, const Names &values) {
+    return random.one_in(2) ? "" : "," + name + "=" + random.pick(values);
+  };
+  const auto fields = [&](const std::string &format) {
+    const std::string colorimetry = std::to_string(random.between(0, 2)) + ":" + std::to_string(random.between(0, 6)) +
+                                    ":" + std::to_string(random.between(0, 16)) + ":" +
+                                    std::to_string(random.between(0, 12));
+    return ",format=" + format + ",width=" + std::to_string(random.between(1, 900)) +
+           ",height=" + std::to_string(random.between(4, 900)) + field("colorimetry", {"(string)" + colorimetry}) +
+           field("chroma-site", {"jpeg", "mpeg2", "dv", "cosited", "none"}) +
+           field("pixel-aspect-ratio", {"1/1", "10/11"});
+  };
+  for (size_t i = 0; i < by_depth(10, 3, 30) * (small_frames() ? 1 : inputs.size()); i++) {
+    const std::string mode =
+        random.pick<std::string>({"progressive", "progressive", "interleaved", "mixed", "alternate"});
+    const std::string head = mode == "alternate" ? "video/x-raw(format:Interlaced)" : "video/x-raw";
+    const std::string in = head + fields(inputs[i % inputs.size()]) + ",framerate=25/1,interlace-mode=" + mode;
+    const std::string out = head + fields(outputs[i % outputs.size()]);
+    EXPECT_TRUE(negotiate("clconvertscale", in, out)) << in << " to " << out;
+  }
 }
 
 TEST(Templates, ListEveryFormatWithArraysLast) {
@@ -47,7 +79,8 @@ TEST(Templates, ListEveryFormatWithArraysLast) {
     const Names wanted =
         formats_where([&](const Format &format) { return factory != "clsobel" || !format.is_colour_space(); });
     for (const char *pad : {"sink", "src"}) {
-      const Names listed = template_formats(factory.c_str(), pad);
+      Names listed = template_formats(factory.c_str(), pad);
+      if (pad == std::string("sink") && factory.starts_with("clc")) std::erase_if(listed, is_indirect);
       EXPECT_TRUE(std::is_permutation(listed.begin(), listed.end(), wanted.begin(), wanted.end()))
           << factory << " " << pad;
       EXPECT_TRUE(std::is_partitioned(listed.begin(), listed.end(),
@@ -156,11 +189,11 @@ TEST(OutputTags, ThatAreUnknownStayUnknown) {
   }
 }
 
-TEST(OutputTags, NeverHideHdr) {
+TEST(OutputTags, ThatChangeNoLightComeFirst) {
   for (const char *element : kConverters) {
     for (const char *hdr : {"bt2100-hlg", "bt2100-pq"}) {
       const Video from("P010_10LE", 16, 8, hdr);
-      EXPECT_FALSE(negotiate(element, from.caps(), "video/x-raw,format=I420,colorimetry={bt709,(string)2:0:0:0}"));
+      EXPECT_EQ(negotiated(element, from, "format=I420,colorimetry={(string)2:0:0:0,bt709}").colorimetry, "bt709");
       const Video kept = negotiated(element, from, "format=I420,colorimetry=(string){2:0:0:0,1:6:14:7,1:6:15:7}");
       EXPECT_TRUE(kept.colorimetry.starts_with("1:6:")) << kept.colorimetry;
     }
@@ -205,7 +238,7 @@ TEST_F(OneField, PalAndNtscCurvesGoIntoBt709) {
 }
 
 TEST(Refusals, OtherCurvesAndPrimariesAreNeverRelabelled) {
-  for (const char *element : {"clcvtcolor", "clconvertscale", "clmedian", "clsobel"}) {
+  for (const char *element : {"cldeinterlace", "clmedian", "clsobel"}) {
     for (const char *other : {"2:3:1:1", "2:3:14:1", "2:3:15:1", "2:3:5:7", "2:3:5:10", "2:3:5:11"}) {
       EXPECT_TRUE(refuses(element, kHd, kHd.as("NV12", other, "mpeg2")));
       EXPECT_TRUE(refuses(element, kHd.as("NV12", other, "mpeg2"), kHd));
@@ -213,11 +246,11 @@ TEST(Refusals, OtherCurvesAndPrimariesAreNeverRelabelled) {
   }
 }
 
-TEST(Refusals, HdrOrWideGamutIntoCieSpaces) {
+TEST(Refusals, CieSpacesTaggedAsHdrOrWideGamut) {
   for (const char *element : kConverters)
     for (const char *colorimetry : {"bt2100-pq", "bt2100-hlg", "bt2020", "2:3:14:1", "2:3:5:11"})
       for (const char *space : {"XYZ", "LAB_F32LE", "LUV"})
-        EXPECT_TRUE(refuses(element, kHd.as("P010_10LE", colorimetry), kHd.as(space)));
+        EXPECT_TRUE(refuses(element, kHd.as("P010_10LE", colorimetry), kHd.as(space, colorimetry)));
 }
 
 TEST(Refusals, WhatAnElementDoesNotDo) {

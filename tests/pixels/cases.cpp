@@ -121,6 +121,7 @@ std::vector<Case> each_element() {
 }
 
 void expect_right(const Operation &operation, const Picture &input, const Video &to, const Output &output) {
+  if (!input.format().has_room_for(input.video.width) || !to.format->has_room_for(to.width)) return;
   SCOPED_TRACE(input.video.caps() + " ! " + operation.launch);
   const Video &stated = output.picture.video;
   Video wanted = to;

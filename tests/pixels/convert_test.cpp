@@ -23,12 +23,13 @@ std::vector<Case> core_pairs() {
   return first(Random(1).shuffled(cases), 1, 8);
 }
 
-// Each format once as input and once as output. Each goes to one with the same components, so none is left unchecked.
+// Each format of a sample once as input and once as output. Each goes to one with the same components, so none is left
+// unchecked.
 std::vector<Case> each_format() {
   const auto components = [](const std::string &name) {
     return format_named(name).has(1) + format_named(name).has(kAlpha);
   };
-  const Names names = first(formats_by_kind(), 13);
+  const Names names = first(formats_by_kind(), 13, 60);
   std::vector<Case> cases;
   for (size_t i = 0; i < names.size(); i++) {
     size_t next = (i + 1) % names.size();

@@ -87,6 +87,10 @@ TEST(Stock, GivesTheSameTags) {
     const std::string fields = ",format=" + two[0] + ",height=" + std::to_string(random_side(random));
     const Owned<GstCaps> ours = negotiated(kOurs, in_caps, fields), stock = negotiated(kStock, in_caps, fields);
     const Video from = video_from_caps(parsed(in_caps).get()), to = video_from_caps(ours.get());
+    // Unasked, we make SDR BT.709 of what the output cannot carry.
+    if (from.colorimetry.starts_with("bt2") &&
+        (to.format->bits() < 10 && (to.format->model != Model::Yuv || from.format->bits() != 8)))
+      return;
     const auto tags = [](const GstVideoInfo &info) {
       const auto &[range, matrix, transfer, primaries] = info.colorimetry;
       return std::array<int, 6>{

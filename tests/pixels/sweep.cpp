@@ -45,9 +45,10 @@ Names format_names() {
 }
 
 Names formats_by_kind() {
-  Names names = {"RGB",       "YUY2",      "v210",       "RGB16",     "RGBP_F16LE", "A420",      "P010_10LE",
-                 "Y410",      "GRAY16_BE", "RGBA_F32LE", "BGRx",      "HSV",        "LAB_F32LE", "ARGB",
-                 "I422_10LE", "GBR",       "Y210",       "RGBA64_LE", "BGR10A2_LE", "RGB_16LE"};
+  Names names = {"RGB",       "YUY2",      "v210",        "RGB16",     "RGBP_F16LE", "A420",        "P010_10LE",
+                 "Y410",      "GRAY16_BE", "RGBA_F32LE",  "BGRx",      "HSV",        "LAB_F32LE",   "ARGB",
+                 "I422_10LE", "GBR",       "Y210",        "RGBA64_LE", "BGR10A2_LE", "RGB_16LE",    "Y41B",
+                 "UYVP",      "A422_10BE", "NV12_10LE32", "YUV9",      "r210",       "NV12_10LE40", "IYU1"};
   for (const std::string &name : Random(0).shuffled(format_names()))
     if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
   return names;

@@ -20,6 +20,7 @@ int row_count(const Video &video, int plane) {
 int row_bytes(const Video &video, int plane) {
   const Format &format = *video.format;
   const Cell &cell = format.planes[plane];
+  if (format.name.ends_with("LE32")) return divide_up(video.width, 3) * 4;
   const int samples = static_cast<int>(format.components[cell.component].positions.size());
   return divide_up(video.width, samples * format.step_x_of(cell.component)) * cell.bytes;
 }
@@ -47,13 +48,12 @@ uint32_t to_half(double value) {
 uint32_t to_word(const Format &format, double sample) {
   if (format.is_float)
     return format.bits() == 16 ? to_half(sample) : std::bit_cast<uint32_t>(static_cast<float>(sample));
-  const auto word = static_cast<uint32_t>(std::lrint(sample));
-  return format.big_endian ? GUINT16_SWAP_LE_BE(word) : word;
+  return static_cast<uint32_t>(std::lrint(sample));
 }
 
 double from_word(const Format &format, uint32_t word) {
   if (format.is_float) return format.bits() == 16 ? from_half(word) : std::bit_cast<float>(word);
-  return format.big_endian ? GUINT16_SWAP_LE_BE(word) : word;
+  return word;
 }
 
 void write_bits(uint8_t *cell, int position, int bits, uint32_t word) {
@@ -79,6 +79,7 @@ void for_each_sample(AnyPicture &picture, const Layout &layout, Visit visit) {
       gsize cell = layout.offsets[component.plane] + static_cast<gsize>(y) * layout.strides[component.plane];
       size_t slot = 0;
       for (int x = 0; x < plane.width; x++) {
+        if (x + 1 == plane.width && c == 2 && !picture.format().has_room_for(picture.video.width)) break;
         visit(plane.samples[plane.index(x, y)], cell, component.positions[slot], component.bits);
         if (++slot < component.positions.size()) continue;
         slot = 0;
@@ -88,7 +89,7 @@ void for_each_sample(AnyPicture &picture, const Layout &layout, Visit visit) {
   }
 }
 
-// Calls visit(offset of a cell, its description, its plane).
+// Calls visit(offset of a cell, its description, its plane). A row's last may be cut short.
 template <typename Visit>
 void for_each_cell(const Video &video, const Layout &layout, Visit visit) {
   for (int plane = 0; plane < plane_count(video); plane++) {
@@ -96,8 +97,18 @@ void for_each_cell(const Video &video, const Layout &layout, Visit visit) {
     const int bytes = row_bytes(video, plane), rows = row_count(video, plane);
     for (int y = 0; y < rows; y++)
       for (int x = 0; x < bytes; x += cell.bytes)
-        visit(layout.offsets[plane] + static_cast<gsize>(y) * layout.strides[plane] + x, cell, plane);
+        visit(layout.offsets[plane] + static_cast<gsize>(y) * layout.strides[plane] + x,
+              x + cell.bytes <= bytes ? cell : Cell{bytes - x}, plane);
   }
+}
+
+void reverse_words(std::vector<uint8_t> &bytes, const Video &video, const Layout &layout) {
+  const int size = video.format->word_bytes;
+  if (size == 1) return;
+  for_each_cell(video, layout, [&](gsize offset, const Cell &cell, int) {
+    for (uint8_t *word = &bytes[offset]; word < &bytes[offset] + cell.bytes; word += size)
+      std::reverse(word, word + size);
+  });
 }
 
 struct Contents {
@@ -115,6 +126,7 @@ Contents contents_of(GstBuffer *buffer, const Video &video) {
   for (int plane = 0; plane < plane_count(video); plane++)
     if (plane_end(video, contents.layout, plane) > size)
       throw std::runtime_error(std::to_string(size) + " readable bytes are too few for " + video.caps());
+  reverse_words(contents.bytes, video, contents.layout);
   return contents;
 }
 
@@ -158,11 +170,12 @@ std::vector<uint8_t> pack_bytes(const Picture &picture, const Layout &layout) {
   std::vector<uint8_t> bytes(layout.size, layout.padding);
   for_each_cell(picture.video, layout, [&](gsize offset, const Cell &cell, int) {
     std::fill_n(&bytes[offset], cell.bytes, 0);
-    for (const int position : cell.ones) bytes[offset + position / 8] = 255;
+    for (const auto &[position, bits] : cell.ones) write_bits(&bytes[offset], position, bits, UINT32_MAX);
   });
   for_each_sample(picture, layout, [&](double sample, gsize cell, int position, int bits) {
     write_bits(&bytes[cell], position, bits, to_word(picture.format(), sample));
   });
+  reverse_words(bytes, picture.video, layout);
   return bytes;
 }
 
@@ -189,6 +202,17 @@ Owned<GstBuffer> pack(const Picture &picture, const Layout &layout) {
 
 Owned<GstBuffer> pack(const Picture &picture) { return pack(picture, default_layout(picture.video)); }
 
+std::string as_single_fields(Video video) {
+  video.interlaced = false;
+  return video.caps().insert(sizeof "video/x-raw" - 1, "(format:Interlaced)") + ",interlace-mode=alternate";
+}
+
+Owned<GstBuffer> pack_field(const Picture &frame, int parity) {
+  Owned<GstBuffer> buffer = pack(field_of(frame, parity));
+  GST_BUFFER_FLAG_SET(buffer.get(), parity == 0 ? GST_VIDEO_BUFFER_FLAG_TOP_FIELD : GST_VIDEO_BUFFER_FLAG_BOTTOM_FIELD);
+  return buffer;
+}
+
 Picture unpack(GstBuffer *buffer, const Video &video) {
   const Contents contents = contents_of(buffer, video);
   Picture picture(video);
@@ -205,8 +229,9 @@ bool has_clean_padding(GstBuffer *buffer, const Video &video) {
     uint8_t *bytes = &contents.bytes[offset];
     for (const Component &component : video.format->components)
       if (component.plane == plane)
-        for (const int position : component.positions) write_bits(bytes, position, component.bits, 0);
-    for (const int position : cell.ones) bytes[position / 8] ^= 255;
+        for (const int position : component.positions)
+          if (position < 8 * cell.bytes) write_bits(bytes, position, component.bits, 0);
+    for (const auto &[position, bits] : cell.ones) write_bits(bytes, position, bits, ~read_bits(bytes, position, bits));
     clean = clean && std::count(bytes, bytes + cell.bytes, 0) == cell.bytes;
   });
   return clean;

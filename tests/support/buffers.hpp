@@ -30,6 +30,10 @@ std::vector<uint8_t> pack_bytes(const Picture &picture, const Layout &layout);
 Owned<GstBuffer> pack(const Picture &picture, const Layout &layout);
 Owned<GstBuffer> pack(const Picture &picture);
 
+// The caps of `video` with interlace-mode=alternate, and one buffer of such a stream.
+std::string as_single_fields(Video video);
+Owned<GstBuffer> pack_field(const Picture &frame, int parity);
+
 // Follows the buffer's video meta, if any. Throws std::runtime_error if the buffer is too short.
 Picture unpack(GstBuffer *buffer, const Video &video);
 // Whether the x of RGBx and its like is 255, and other unused bits are 0.

@@ -7,34 +7,16 @@
 #include <cmath>
 
 #include "handles.hpp"
+#include "matrix.hpp"
 
 namespace support {
 namespace {
 
 using enum Model;
-using Matrix = std::array<std::array<double, 3>, 3>;
 
 // sRGB primaries and D65, with OpenCV's digits.
 constexpr Matrix kRgbToXyz = {
     {{0.412453, 0.357580, 0.180423}, {0.212671, 0.715160, 0.072169}, {0.019334, 0.119193, 0.950227}}};
-
-constexpr Matrix inverse(const Matrix &m) {
-  Matrix result{};
-  for (int i = 0; i < 3; i++)
-    for (int j = 0; j < 3; j++)
-      result[j][i] = m[(i + 1) % 3][(j + 1) % 3] * m[(i + 2) % 3][(j + 2) % 3] -
-                     m[(i + 1) % 3][(j + 2) % 3] * m[(i + 2) % 3][(j + 1) % 3];
-  const double determinant = m[0][0] * result[0][0] + m[0][1] * result[1][0] + m[0][2] * result[2][0];
-  for (auto &row : result)
-    for (double &entry : row) entry /= determinant;
-  return result;
-}
-
-constexpr Pixel times(const Matrix &m, const Pixel &p) {
-  Pixel result{};
-  for (int i = 0; i < 3; i++) result[i] = m[i][0] * p[0] + m[i][1] * p[1] + m[i][2] * p[2];
-  return result;
-}
 
 constexpr Matrix kXyzToRgb = inverse(kRgbToXyz);
 constexpr Pixel kWhite = times(kRgbToXyz, {1, 1, 1});

@@ -17,8 +17,8 @@ constexpr int kAlpha = 3;
 // A row is a run of equal cells, each read as one little-endian number.
 struct Cell {
   int bytes = 0;
-  int component = 0;           // A component that it holds, which gives the plane its grid
-  std::vector<int> ones = {};  // Bit positions of padding bytes that hold 255
+  int component = 0;                           // A component that it holds, which gives the plane its grid
+  std::vector<std::pair<int, int>> ones = {};  // The position and the bits of each field of padding that holds ones
 };
 
 struct Component {
@@ -32,8 +32,9 @@ struct Format {
   Group group;
   Model model;
   int step_x = 1, step_y = 1;  // Pixels for each chroma sample
-  bool is_float = false, big_endian = false;
-  int hue_codes = 0;  // A full turn of hue, or 0 if there is no hue
+  bool is_float = false;
+  int word_bytes = 1;  // The bytes of each such word of a cell are stored in reverse
+  int hue_codes = 0;   // A full turn of hue, or 0 if there is no hue
   std::vector<Cell> planes = {};
   std::vector<Component> components = {};  // Always four: R G B A, Y U V A, or a colour space's own order
 
@@ -42,11 +43,14 @@ struct Format {
   double max_code(int component) const { return is_float ? 1 : (1 << bits(component)) - 1; }
   bool is_array() const { return group == Group::Array; }
   bool is_subsampled() const { return step_x > 1; }
+  // GStreamer's rows of three samples to a word have no room for the last V at such widths.
+  bool has_room_for(int width) const { return !name.starts_with("NV1") || !name.ends_with("LE32") || width % 6 != 3; }
   bool is_colour_space() const { return model != Model::Rgb && model != Model::Yuv && model != Model::Gray; }
   int step_x_of(int component) const { return component == 1 || component == 2 ? step_x : 1; }
   int step_y_of(int component) const { return component == 1 || component == 2 ? step_y : 1; }
 };
 
+// Those that the running GStreamer knows, and the arrays.
 const std::vector<Format> &all_formats();
 
 // Throws std::invalid_argument for an unknown name.

@@ -78,6 +78,28 @@ Picture cropped(const Picture &picture, const Rectangle &area) {
   return part;
 }
 
+Picture turned(const Picture &picture, int direction) {
+  Picture result = picture;
+  const auto apply = [&](bool quarter_turn) {
+    if (quarter_turn) std::swap(result.video.width, result.video.height);
+    for (Plane &plane : result.planes) {
+      const Plane from = plane;
+      if (quarter_turn) std::swap(plane.width, plane.height);
+      for (int y = 0; y < plane.height; y++) {
+        for (int x = 0; x < plane.width; x++) {
+          const size_t source = quarter_turn ? from.index(y, from.height - 1 - x) : from.index(from.width - 1 - x, y);
+          plane.at(x, y) = from.samples[source];
+          if (!from.doubt.empty()) plane.doubt[plane.index(x, y)] = from.doubt[source];
+        }
+      }
+    }
+  };
+  // Each direction is perhaps a mirror from left to right, and then some clockwise quarter turns.
+  if (direction >= 4) apply(false);
+  for (int turns = std::array{0, 1, 2, 3, 0, 2, 3, 1}.at(direction); turns > 0; turns--) apply(true);
+  return result;
+}
+
 Picture field_of(const Picture &frame, int parity) {
   Picture field = frame;
   field.video.interlaced = false;

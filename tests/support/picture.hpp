@@ -65,6 +65,9 @@ Picture flat(const Video &video, const Pixel &codes);
 // The corner of `area` must lie on the chroma grid.
 Picture cropped(const Picture &picture, const Rectangle &area);
 
+// By a value of GstVideoOrientationMethod, with each sample moved whole. A quarter turn needs square subsampling.
+Picture turned(const Picture &picture, int direction);
+
 // Rows `parity`, `parity` + 2 and so on, as a progressive picture; and the reverse.
 Picture field_of(const Picture &frame, int parity);
 void set_field(Picture &frame, int parity, const Picture &field);

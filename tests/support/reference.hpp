@@ -61,6 +61,9 @@ struct ScaleOptions {
 Picture scale(const Picture &input, const Video &to, const ScaleOptions &options = {});
 Rectangle picture_area(const Video &from, const Video &to, const ScaleOptions &options);
 
+// A frame for each field of `frames`, in order of time.
+std::vector<Picture> deinterlace(const std::vector<Picture> &frames, bool top_first = true);
+
 // A reference result as the next element would receive it.
 Picture rounded(Picture picture);
 

@@ -26,7 +26,7 @@ struct Grid {
 
   // Where a sample lies in the frame, in pixels. `index` counts within `field`, and may be out of range.
   // Interlacing only deals the rows out to two fields, and moves none of them (H.262, figure 6-2).
-  double site(int index, int field) const { return step * (index * fields + field) + (step == 1 || cosited ? 0.5 : 1); }
+  double site(int index, int field) const { return step * (index * fields + field) + (cosited ? 0.5 : step / 2.0); }
   int spacing() const { return step * fields; }
   // The sample for an index within a field. A 4:2:0 frame of two rows has one chroma row for both fields.
   int sample(int index, int field) const {
@@ -107,9 +107,12 @@ Taps filter_taps(Method method, double position, double spacing) {
 TapRule chroma_rule(ChromaFilter filter) {
   return [nearest = filter == ChromaFilter::Nearest](Axis, const Grid &from, const Grid &to, int i, int field) -> Taps {
     const bool down = from.step < to.step;
-    if (nearest) return down ? Taps{{2 * i, 0.5}, {2 * i + 1, 0.5}} : Taps{{i * to.step / from.step, 1}};
+    const int ratio = to.step / from.step;
+    if (nearest)
+      return down ? filter_taps(Method::Area, ratio * i + (ratio - 1) / 2.0, ratio)
+                  : Taps{{i * to.step / from.step, 1}};
     const double position = (to.site(i, field) - from.site(0, field)) / from.spacing();
-    return down ? filter_taps(Method::Area, position, 2) : filter_taps(Method::Bilinear, position, 1);
+    return down ? filter_taps(Method::Area, position, ratio) : filter_taps(Method::Bilinear, position, 1);
   };
 }
 
@@ -284,9 +287,13 @@ Picture resize(const Picture &input, const Video &to, const ScaleOptions &option
 
 Picture convert(const Picture &input, const Video &to, const ConvertOptions &options) {
   const bool alpha_work = input.format().has(kAlpha) && options.alpha_mode != AlphaMode::Keep;
-  if (input.format().model == Model::Yuv && to.format->model == Model::Yuv && !alpha_work)
+  const bool by_four = std::max(input.format().step_x, to.format->step_x) == 4;
+  if (by_four && input.format().hue_codes > 0)
+    return convert(convert(input, input.video.as("RGB_F32LE", input.video.colorimetry)), to, options);
+  if (by_four || (input.format().model == Model::Yuv && to.format->model == Model::Yuv && !alpha_work))
     return to_codes(
-        map_at_each_site(to_values(input), input.video, to, chroma_rule(options.chroma_filter), AlphaMode::Keep), to);
+        map_at_each_site(to_values(input), input.video, to, chroma_rule(options.chroma_filter), options.alpha_mode),
+        to);
   return to_codes(map_at_full_resolution(to_values(input), input.video, to, options), to);
 }
 

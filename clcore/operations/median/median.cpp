@@ -47,7 +47,7 @@ WordMasks masks_of(const Format &format, int p, const Median::Settings &settings
     (copied ? masks.copied : masks.filtered)[component.offsets[0] / bits] = low_bits(component.depth)
                                                                             << component.offsets[0] % bits;
   }
-  for (const int byte : format.planes[p].filled_bytes) masks.filled[byte] = low_bits(bits);
+  for (const Filler &filler : format.planes[p].fillers) masks.filled[filler.offset / bits] = low_bits(bits);
   return masks;
 }
 
@@ -94,15 +94,9 @@ Median::~Median() = default;
 void Median::enqueue_planes(Batch &batch, const Frame &in, const Frame &out, Rows rows) {
   for (size_t p = 0; p < planes_.size(); p++) {
     const Plane &plane = filtered_.planes[p];
-    const auto as_words = [&](const Frame &frame) {
-      return Frame{&words_,
-                   plane.row_bytes(frame.width) / words_.planes[0].group_bytes,
-                   frame.planes[p].rows,
-                   {frame.planes[p]}};
-    };
     // A frame may have no room for its second field's last row of chroma.
     const int end = std::min(plane.rows(rows.end), out.planes[p].rows);
-    planes_[p]->enqueue(batch, {as_words(in), as_words(out)}, {plane.rows(rows.begin), end});
+    planes_[p]->enqueue(batch, {in.plane_as(p, words_), out.plane_as(p, words_)}, {plane.rows(rows.begin), end});
   }
 }
 

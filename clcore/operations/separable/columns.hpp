@@ -23,12 +23,12 @@ class Columns {
 std::unique_ptr<Columns> gathered_columns(Source &source, const Recipe &recipe, Composed &composed);
 std::unique_ptr<Columns> transposed_columns(Source &source, const Recipe &recipe, Composed &composed);
 
-// The subsampling of the two grids that a filter joins.
+// The subsampling of the two grids that a filter joins, along the input's axes.
 inline Subsampling input_subsampling(const Recipe &recipe, int filter) {
   return is_from_chroma(filter) ? recipe.in->chroma : Subsampling{};
 }
 inline Subsampling output_subsampling(const Recipe &recipe, int filter) {
-  return is_to_chroma(filter) ? recipe.out->chroma : Subsampling{};
+  return is_to_chroma(filter) ? recipe.filtered_chroma() : Subsampling{};
 }
 
 // Whether rows are blended as they lie in their planes, with no need to take the components apart first.

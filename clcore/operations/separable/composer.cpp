@@ -2,6 +2,7 @@
 #include "clcore/operations/separable/composer.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "clcore/compose/fixed_point.hpp"
 #include "clcore/compose/pixels.hpp"
@@ -27,7 +28,8 @@ bool has_uniform_planes(const Format &format) {
            (component.subsampling.x > 1 ||
             format.planes[component.plane].group_bytes == format.planes[first.plane].group_bytes);
   };
-  return first.depth >= 8 && std::ranges::all_of(format.components, [&](const Component &component) {
+  return first.depth >= 8 && format.word_bytes == 1 &&
+         std::ranges::all_of(format.components, [&](const Component &component) {
            return component.depth == 0 || is_stored_alike(component);
          });
 }
@@ -63,7 +65,7 @@ void compose_component_readers(Source &source, const Recipe &recipe) {
   const Format &in = *recipe.in;
   for (const bool chroma : {false, true}) {
     Body body(source);
-    Reader reader(body, kIn, Origin{.step = source.step, .x_pixels = chroma ? 2 : 1, .y_in_pixels = false});
+    Reader reader(body, kIn, Origin{.step = source.step, .x_pixels = chroma ? in.chroma.x : 1, .y_in_pixels = false});
     Pixel pixel = empty_pixel();
     for (int c = 0; c < kComponents; c++)
       if (in.has(c) && is_subsampled(in, c) == chroma)
@@ -116,7 +118,8 @@ Pixel filtered(Body &body, Columns &columns, const Recipe &recipe, bool to_chrom
 Encoded output_codes(Body &body, Columns &columns, const Recipe &recipe, int component, int row) {
   Source &source = body.source;
   const Subsampling spacing = recipe.out->components[component].subsampling;
-  const Sample inside = apply_plan(body, recipe.after, filtered(body, columns, recipe, spacing.x > 1, row))[component];
+  Sample inside = apply_plan(body, recipe.after, filtered(body, columns, recipe, spacing.x > 1, row))[component];
+  if (is_dithered(*recipe.in, *recipe.out, component, recipe.dithers)) inside = dithered(body, inside, spacing, row);
   const auto chosen = [&](const char *type, const std::string &picture, const std::string &border) {
     return body.let(type, cat(call("in_picture", "args", "x", cat("y + ", row * spacing.y), spacing.x, "unchecked"),
                               " ? ", picture, " : ", border));
@@ -144,6 +147,8 @@ void begin(Source &source, const Recipe &recipe, Variant variant) {
   source.define("INPUT_IS_FLOAT", recipe.in->is_float());
   source.define("TAKES_ONE_TAP", recipe.usual_taps == 1);
   source.define("HAS_CHROMA_GRID", recipe.in->is_subsampled());
+  source.define("CHROMA_ROW_PIXELS", recipe.in->chroma.y);
+  source.define("TRANSPOSES", recipe.transposes);
   source.define("WEIGHS_BY_ALPHA", multiplies_by_alpha(source, recipe));
   source.define("READS_WHOLE_PLANES", reads_whole_planes(source, recipe));
   source.append_types(kernels::shared_filter_table);
@@ -168,14 +173,14 @@ bool reads_whole_planes(const Source &source, const Recipe &recipe) {
 bool has_fixed_point_program(const Schedule &schedule, const Recipe &recipe) {
   const bool can_test_opacity = recipe.in->planes.size() == 1 && recipe.in->components[kAlpha].depth == 8;
   // A plan in fixed point has no room for overshoots, and deeper output would show the sums' rounding.
-  return schedule.clang_vectors && recipe.before.steps.empty() && recipe.border.is_affine() &&
+  return schedule.clang_vectors && recipe.before.steps.empty() && recipe.border.is_affine() && !recipe.dithers &&
          (recipe.after.steps.empty() || !recipe.has_negative_weights) && fixed_point::can_read(*recipe.out, 8) &&
          fixed_point::can_convert(*recipe.in, recipe.after, *recipe.out) &&
          (!recipe.weighs_by_alpha || can_test_opacity);
 }
 
 Composed compose(const Schedule &schedule, const Recipe &recipe, Variant variant) {
-  Source source(schedule, schedule.separable,
+  Source source(schedule, recipe.transposes ? schedule.transposing : schedule.separable,
                 variant.fixed_point ? Lanes::fixed_point_if_faster(schedule) : Lanes::floats(),
                 {{kIn, recipe.in}, {kOut, recipe.out}});
   begin(source, recipe, variant);
@@ -185,6 +190,9 @@ Composed compose(const Schedule &schedule, const Recipe &recipe, Variant variant
   source.define("UNROLLED_TAPS", composed.shape.unrolled_taps);
   source.define("STRIP_ROWS", composed.shape.strip_rows);
   source.append(kernels::separable_strips);
+  composed.shape.chroma = recipe.filtered_chroma();
+  composed.strip_unit = std::lcm(recipe.transposes ? source.rows : source.step,
+                                 composed.shape.chroma.x * composed.shape.columns_in_chroma_block);
 
   if (reads_whole_planes(source, recipe))
     compose_plane_reader(source, recipe);

@@ -34,8 +34,10 @@ struct Recipe {
   Plan before, after;  // The plans on either side of the filter
   Plan border;         // From kBorderColour to the output
   int usual_taps;      // 1 or 2 if no output has more, and otherwise 4
-  bool has_negative_weights, weighs_by_alpha;
+  bool has_negative_weights, weighs_by_alpha, dithers, transposes;
 
+  // The output's, along the input's axes.
+  [[nodiscard]] Subsampling filtered_chroma() const { return transposes ? out->chroma.transposed() : out->chroma; }
   bool operator==(const Recipe &) const = default;
 };
 
@@ -64,6 +66,7 @@ struct Composed {
   FilterTable::Shape shape;           // Of the table that it reads
   std::bitset<kGridFilters> filters;  // Those that the table must have
   LineLayout lines;
+  int strip_unit;  // A strip's width is a multiple of this, which is whole blocks of the output and of the table
 };
 
 struct Variant {

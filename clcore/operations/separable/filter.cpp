@@ -18,6 +18,11 @@ Grid grid_down(const Encoding &encoding, bool chroma, int height, std::optional<
   return Grid::of(height, chroma ? encoding.format->chroma.y : 1, encoding.cosited_y, parity);
 }
 
+// One of the output's grids along the input's rows, or down its columns.
+Grid grid_along(const Encoding &encoding, bool chroma, Size size, bool is_vertical) {
+  return is_vertical ? grid_down(encoding, chroma, size.height) : grid_across(encoding, chroma, size.width);
+}
+
 Plan border_plan(const Encoding &out, const PixelSettings &pixels) {
   return plan_conversion({find_format("RGBA")}, out, {.normalisation = pixels.normalisation});
 }
@@ -26,7 +31,7 @@ template <class Kind>
 Recipe recipe_for(const Kind &kind, bool moves_words) {
   // With one tap nothing is computed, so the bits of a float pass through as they are.
   const Format *const word = find_format("GRAY_F32LE");
-  if (moves_words) return {.in = word, .out = word, .usual_taps = 1};
+  if (moves_words) return {.in = word, .out = word, .usual_taps = 1, .transposes = kind.transposes};
   const Format &in = *kind.in.format, &out = *kind.out.format;
   // Hue wraps around, so it cannot be averaged, and is filtered as RGB.
   const Encoding filtered = in.has_hue() ? Encoding{find_format("RGB_F32LE")} : kind.in;
@@ -37,7 +42,9 @@ Recipe recipe_for(const Kind &kind, bool moves_words) {
           .border = border_plan(kind.out, kind.pixels),
           .usual_taps = kind.usual_taps,
           .has_negative_weights = kind.has_negative_weights,
-          .weighs_by_alpha = kind.usual_taps > 1 && input_is_weighted_by_alpha(in, out, kind.pixels.alpha_mode)};
+          .weighs_by_alpha = kind.usual_taps > 1 && input_is_weighted_by_alpha(in, out, kind.pixels.alpha_mode),
+          .dithers = is_dithered(in, out, out.has_hue() ? 1 : 0, kind.pixels.dithers),
+          .transposes = kind.transposes};
 }
 
 // Whether each output pixel is a copy of an input pixel of four bytes. It is then moved whole.
@@ -45,7 +52,7 @@ template <class Kind>
 bool moves_words(const Kind &kind, const Schedule &schedule) {
   const Format &format = *kind.in.format;
   return schedule.simd && kind.usual_taps == 1 && kind.in == kind.out && kind.pixels.alpha_mode == AlphaMode::kKeep &&
-         format.planes.size() == 1 && format.components[kAlpha].depth == 8;
+         !kind.pixels.light && format.planes.size() == 1 && format.components[kAlpha].depth == 8;
 }
 
 }  // namespace
@@ -95,20 +102,23 @@ Pass &SeparableFilter::pass(bool fixed_point) {
 }
 
 void SeparableFilter::set_weights(Size in, Size out, Rect picture, TapRule rule) {
-  out_size_ = out;
+  filtered_size_ = kind_.transposes ? Size{out.height, out.width} : out;
+  const auto [width, height] = filtered_size_;
   picture_ = picture;
   rule_ = std::move(rule);
-  rows_read_.assign(out.height + 1, 0);
+  rows_read_.assign(height + 1, 0);
   takes_fixed_point_ = has_fixed_point_;
   for (int filter = 0; filter < kGridFilters; filter++) {
     if (!filters_[filter]) continue;
     const bool from_chroma = is_from_chroma(filter), to_chroma = is_to_chroma(filter);
-    const std::vector<Taps> &across = taps_across_[filter] = rule_(
-        Axis::kAcross, grid_across(kind_.in, from_chroma, in.width), grid_across(kind_.out, to_chroma, out.width));
+    const std::vector<Taps> &across = taps_across_[filter] =
+        rule_(Axis::kAcross, grid_across(kind_.in, from_chroma, in.width),
+              grid_along(kind_.out, to_chroma, out, kind_.transposes));
 
-    const Grid from = grid_down(kind_.in, from_chroma, in.height), to = grid_down(kind_.out, to_chroma, out.height);
+    const Grid from = grid_down(kind_.in, from_chroma, in.height),
+               to = grid_along(kind_.out, to_chroma, out, !kind_.transposes);
     const std::vector<Taps> &down = taps_down_[filter] = rule_(Axis::kDown, from, to);
-    for (int row = 0, needed = 0; row < out.height; row++) {
+    for (int row = 0, needed = 0; row < height; row++) {
       const Taps &taps = down[row / to.spacing];
       needed = std::max(needed, (taps.first + static_cast<int>(taps.weights.size())) * from.spacing);
       rows_read_[row + 1] = std::max(rows_read_[row + 1], needed);
@@ -118,10 +128,13 @@ void SeparableFilter::set_weights(Size in, Size out, Rect picture, TapRule rule)
   }
   passes_ = {&pass(takes_fixed_point_)};
   if (takes_fixed_point_ && has_two_passes_) passes_.push_back(&pass(false));
-  for (Pass *each : passes_) each->set_taps(taps_across_, out.width);
+  for (Pass *each : passes_) each->set_taps(taps_across_, width);
 }
 
-std::optional<int> SeparableFilter::rows_read(const Frame &, int out_rows) const { return rows_read_[out_rows]; }
+std::optional<int> SeparableFilter::rows_read(const Frame &in, int out_rows) const {
+  if (kind_.transposes || in.parity) return std::nullopt;
+  return rows_read_[out_rows];
+}
 
 SeparableFilter::TapsByFilter SeparableFilter::taps_of_field(const Frames &frames) const {
   const Frame &in = frames.in(), &out = frames.out;
@@ -137,8 +150,8 @@ SeparableFilter::TapsByFilter SeparableFilter::taps_of_field(const Frames &frame
 
 // See kernels/separable/opacity.cl. An old mark that comes round again only has its rows done twice.
 void SeparableFilter::next_mark(Batch &batch) {
-  if (marks_.size < static_cast<size_t>(out_size_.height))
-    marks_ = make_scratch<unsigned>(*context_, batch, out_size_.height);
+  if (marks_.size < static_cast<size_t>(filtered_size_.height))
+    marks_ = make_scratch<unsigned>(*context_, batch, filtered_size_.height);
   mark_ = std::max(mark_ + 1, 1U);
   arguments_.set(kMarks, marks_);
   arguments_.set(kMark, takes_fixed_point_ ? mark_ : 0);
@@ -152,6 +165,7 @@ void SeparableFilter::enqueue(Batch &batch, const Frames &frames, Rows rows) {
                             .top = in_field(picture_.y.start),
                             .bottom = in_field(picture_.y.end())});
   if (has_two_passes_) next_mark(batch);
+  if (kind_.transposes) rows = {0, filtered_size_.height};
   TapsByFilter of_field;
   for (Pass *each : passes_)
     each->enqueue(batch, frames, rows, arguments_,

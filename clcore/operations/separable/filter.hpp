@@ -24,9 +24,10 @@ class SeparableFilter : public Operation {
     // How many a GPU loads at once: 1, 2 or 4. With 1 nothing is averaged, so alpha weights nothing.
     int usual_taps = 4;
     bool has_negative_weights = false;
+    bool transposes = false;  // The input's rows become the output's columns. Both must be whole frames.
   };
 
-  enum class Axis { kAcross, kDown };
+  enum class Axis { kAcross, kDown };  // Of the input
   // Gives the taps of each sample of `to`. Those of a sample in a border are empty.
   using TapRule = std::function<std::vector<Taps>(Axis axis, const Grid &from, const Grid &to)>;
 
@@ -58,7 +59,7 @@ class SeparableFilter : public Operation {
   unsigned mark_ = 0;
 
   // These follow from set_weights().
-  Size out_size_;
+  Size filtered_size_;  // The output's, along the input's axes
   Rect picture_;
   TapRule rule_;
   TapsByFilter taps_across_, taps_down_;  // The second are for whole frames

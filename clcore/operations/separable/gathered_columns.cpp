@@ -4,6 +4,7 @@
 #include <span>
 
 #include "clcore/compose/sample.hpp"
+#include "clcore/compose/vectors.hpp"
 #include "clcore/operations/separable/columns.hpp"
 #include "kernels/embedded.hpp"
 
@@ -14,16 +15,18 @@ namespace {
 class GatheredColumns final : public Columns {
  public:
   GatheredColumns(Source &source, const Recipe &recipe, Composed &composed) : recipe_(recipe), composed_(composed) {
+    const int columns = recipe.transposes ? source.rows : source.step;
     composed.shape = {.lanes = source.lanes,
-                      .columns_in_block = source.step,
-                      .columns_in_chroma_block = source.step / 2,
+                      .columns_in_block = columns,
+                      .columns_in_chroma_block = columns / recipe.filtered_chroma().x,
                       .interleaved_blocks = source.schedule.group_width,
                       .read_step = source.step,
-                      .strip_rows = source.rows};
+                      .strip_rows = recipe.transposes ? source.step : source.rows};
     // A GPU has the loads of a few taps under way at once. Floats cannot: a padding tap would make NaN of an infinity.
     if (!recipe.in->is_float())
       composed.shape.unrolled_taps =
           std::min(recipe.usual_taps, recipe.in->planes[0].row_bytes(source.step) > 8 ? 2 : 4);
+    source.define("COLUMNS_IN_BLOCK", columns);
     source.define("INTERLEAVED_BLOCKS", composed.shape.interleaved_blocks);
     source.define("VECTORS_AT_ONCE", source.schedule.vectors_at_once);
     source.define("LINES_HAVE_GAPS", true);
@@ -31,14 +34,11 @@ class GatheredColumns final : public Columns {
   }
 
   std::string blended(Body &block, int filter, int component, int row) override {
-    std::vector<Line> &lines = lines_[filter];
-    auto line =
-        std::ranges::find_if(lines, [&](const Line &one) { return one.row == row && one.component == component; });
-    if (line == lines.end()) line = lines.insert(line, {row, component});
-    const size_t index = line - lines.begin();
-    const std::string four = block.let("Pixel", call("blend_columns", "args", cat("args.index.filters[", filter, "]"),
-                                                     macro_name(filter, index), "x"));
-    return line->variable = block.let("Numbers", cat(four, ".", kPixelFields[index % kComponents]));
+    if (!recipe_.transposes) return along_line(block, filter, component, row);
+    std::vector<std::string> lanes(block.source.step / output_subsampling(recipe_, filter).y);
+    for (int lane = 0; lane < std::ssize(lanes); lane++)
+      lanes[lane] = picked(along_line(block, filter, component, lane), block.source.lanes, {row});
+    return block.let("Numbers", block.source.literal("Numbers", lanes));
   }
 
   void finish(const Body &block) override {
@@ -72,6 +72,17 @@ class GatheredColumns final : public Columns {
     int row, component;
     std::string variable = {};
   };
+
+  std::string along_line(Body &block, int filter, int component, int row) {
+    std::vector<Line> &lines = lines_[filter];
+    auto line =
+        std::ranges::find_if(lines, [&](const Line &one) { return one.row == row && one.component == component; });
+    if (line == lines.end()) line = lines.insert(line, {row, component});
+    const size_t index = line - lines.begin();
+    const std::string four = block.let("Pixel", call("blend_columns", "args", cat("args.index.filters[", filter, "]"),
+                                                     macro_name(filter, index), recipe_.transposes ? "y" : "x"));
+    return line->variable = block.let("Numbers", cat(four, ".", kPixelFields[index % kComponents]));
+  }
 
   // Four lines of a filter go through one call, and share its loads of the weights. Their numbers are not known until
   // the block is complete, so the call has a macro for them.

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 namespace clcore::separable {
 
@@ -15,12 +14,6 @@ Pass::Pass(std::shared_ptr<Context> context, Recipe recipe, bool fixed_point)
   Composed composed = compose(schedule, recipe_, {fixed_point, true});
   if (!schedule.simd || composed.lines.fixed_line_size >= kShortestLineOnCpu)
     local_.emplace(*context_, std::move(composed));
-}
-
-// Whole blocks of the output, and of the table.
-int Pass::narrowest_strip() {
-  const Composed &composed = built().composed;
-  return std::lcm(composed.program.block.lanes, 2 * composed.shape.columns_in_chroma_block);
 }
 
 // A GPU's has a block for each work-item. A CPU's may be the whole width.
@@ -69,9 +62,7 @@ Pass::DeviceTable Pass::make_device_table(const TapsByFilter &down) {
   FilterTable table(built().composed.shape, sizes_.strip_width);
   FilterIndex index = sizes_;
   for (const auto &[filter, across] : *across_)
-    if (built().composed.filters[filter])
-      index.filters[filter] =
-          table.add(filter, down.at(filter), is_to_chroma(filter) ? recipe_.out->chroma.y : 1, across);
+    if (built().composed.filters[filter]) index.filters[filter] = table.add(filter, down.at(filter), across);
   return {make_table(*context_, table.words()), index};
 }
 
@@ -97,12 +88,13 @@ void Pass::enqueue(Batch &batch, const Frames &frames, Rows rows, Arguments &arg
   arguments.set(kIndex, table.index);
 
   const Composed &composed = built().composed;
-  const int strips = ceil_div(out.width, sizes_.strip_width), height = rows.end - rows.begin;
+  const Size size = recipe_.transposes ? Size{out.height, out.width} : Size{out.width, out.height};
+  const int strips = ceil_div(size.width, sizes_.strip_width), height = rows.end - rows.begin;
   int rows_in_group = composed.shape.strip_rows;
   if (lines_are_local_) {
     arguments.set_local(kLines, bytes_in_group());
   } else {
-    rows_in_group = round_up(ceil_div(height, share_global_lines(batch, strips, out.height)), rows_in_group);
+    rows_in_group = round_up(ceil_div(height, share_global_lines(batch, strips, size.height)), rows_in_group);
     arguments.set(kLines, global_lines_);
   }
   arguments.set(kRowsInGroup, rows_in_group);

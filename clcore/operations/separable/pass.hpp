@@ -35,7 +35,7 @@ class Pass {
   };
 
   Built &built() { return lines_are_local_ ? *local_ : *global_; }
-  [[nodiscard]] int narrowest_strip();
+  [[nodiscard]] int narrowest_strip() { return built().composed.strip_unit; }
   [[nodiscard]] int widest_strip(int width);
   [[nodiscard]] int line_size_for(int strip_width);
   [[nodiscard]] size_t bytes_in_group();

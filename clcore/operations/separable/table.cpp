@@ -91,9 +91,10 @@ void FilterTable::add_rows(GridFilter &filter, std::span<const Taps> rows, int r
   }
   add_zeros(filter.words_in_row_entry);  // The borders' entry
   constexpr int kRowsAhead = 3;          // Of the output
-  if (!rows.empty())
-    filter.prefetch_rows =
-        1 + ceil_div((rows.back().first - rows.front().first) * kRowsAhead / row_spacing, filter.rows.count);
+  if (rows.empty()) return;
+  const int travel = rows.back().first - rows.front().first;  // Negative if the picture is mirrored
+  filter.prefetch_rows =
+      (travel < 0 ? -1 : 1) * (1 + ceil_div(std::abs(travel) * kRowsAhead / row_spacing, filter.rows.count));
 }
 
 StripEntry FilterTable::strip_entry(std::span<const Taps> strip) const {
@@ -152,9 +153,9 @@ void FilterTable::add_columns(GridFilter &filter, int number, std::span<const Ta
   }
 }
 
-GridFilter FilterTable::add(int number, std::span<const Taps> rows, int row_spacing, std::span<const Taps> columns) {
+GridFilter FilterTable::add(int number, std::span<const Taps> rows, std::span<const Taps> columns) {
   GridFilter filter{};
-  add_rows(filter, rows, row_spacing);
+  add_rows(filter, rows, is_to_chroma(number) ? shape_.chroma.y : 1);
   add_columns(filter, number, columns);
   return filter;
 }

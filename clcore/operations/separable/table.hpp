@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "clcore/video/format.hpp"
 #include "clcore/video/resampling.hpp"
 #include "kernels/shared/filter_table.h"
 
@@ -28,6 +29,7 @@ class FilterTable {
     // A GPU counts samples, and a CPU the bytes of its transposed lines.
     std::array<int, 2> first_tap_units{1, 1};
     bool fixed_point = false;
+    Subsampling chroma = {};  // The output's, along the input's axes
   };
 
   // Whether fixed point is exact enough for these taps, and has room for their overshoots. Each set must add up to 1.
@@ -36,15 +38,17 @@ class FilterTable {
   // `strip_width` counts the output's pixels, and is whole blocks.
   FilterTable(Shape shape, int strip_width) : shape_(shape), strip_width_(strip_width) {}
 
-  // Adds the grid filter of this number, whose output rows are `row_spacing` pixels apart.
-  GridFilter add(int number, std::span<const Taps> rows, int row_spacing, std::span<const Taps> columns);
+  // Adds the grid filter of this number.
+  GridFilter add(int number, std::span<const Taps> rows, std::span<const Taps> columns);
   // The most input columns that any strip reads for those.
   [[nodiscard]] int columns_read(int number, std::span<const Taps> columns) const;
 
   [[nodiscard]] const std::vector<int> &words() const { return words_; }
 
  private:
-  [[nodiscard]] size_t columns_in_strip(int number) const { return strip_width_ / (is_to_chroma(number) ? 2 : 1); }
+  [[nodiscard]] size_t columns_in_strip(int number) const {
+    return strip_width_ / (is_to_chroma(number) ? shape_.chroma.x : 1);
+  }
   [[nodiscard]] StripEntry strip_entry(std::span<const Taps> strip) const;
   void add_rows(GridFilter &filter, std::span<const Taps> rows, int row_spacing);
   void add_columns(GridFilter &filter, int number, std::span<const Taps> columns);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // The host's side of kernels/separable/transposed_columns.cl and opacity.cl.
 #include <algorithm>
+#include <numeric>
 
 #include "clcore/compose/interleaving.hpp"
 #include "clcore/operations/separable/columns.hpp"
@@ -26,7 +27,7 @@ class TransposedColumns final : public Columns {
                       .columns_in_block = kColumnsAtOnce,
                       .columns_in_chroma_block = kColumnsAtOnce,
                       .read_step = whole_planes_ ? 1 : source.step,
-                      .strip_rows = tile_rows_ * recipe.out->chroma.y,
+                      .strip_rows = strip_rows(source),
                       .fixed_point = source.is_fixed_point()};
     const int input_tiles = whole_planes_ ? 1 : kComponents;
     composed.lines.line_count = (input_tiles + 1) * tile_rows_;
@@ -58,7 +59,7 @@ class TransposedColumns final : public Columns {
       Call &grid = calls[{filter, whole_planes_ ? component.plane : 0}];
       grid.first_lines[c] = filtered_lines;
       block.source.define(macro_name(filter, c), grid.first_lines[c]);
-      filtered_lines += rows_in_strip(filter);
+      filtered_lines += composed_.shape.strip_rows / output_subsampling(recipe_, filter).y;
       composed_.filters.set(filter);
       if (whole_planes_) {
         grid.samples_in_pixel = samples_in_pixel(component);
@@ -95,8 +96,12 @@ class TransposedColumns final : public Columns {
   // The lines are not numbered until the block is complete.
   static std::string macro_name(int filter, int component) { return cat("FIRST_LINE_", filter, "_", component); }
 
-  [[nodiscard]] int rows_in_strip(int filter) const {
-    return composed_.shape.strip_rows / output_subsampling(recipe_, filter).y;
+  [[nodiscard]] int strip_rows(const Source &source) const {
+    const int whole_tiles = tile_rows_ * recipe_.filtered_chroma().y;
+    if (!recipe_.transposes) return whole_tiles;
+    // They become the width of what the strip writes, which should fill cache lines.
+    const int pixels = recipe_.out->planes[0].row_bytes(2) <= 2 ? 64 : 32;
+    return round_up(pixels, std::lcm(whole_tiles, source.step));
   }
   [[nodiscard]] int samples_in_pixel(const Component &component) const {
     return recipe_.in->planes[component.plane].group_bytes / ceil_div(component.depth, 8);
