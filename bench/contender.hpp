@@ -53,6 +53,7 @@ Run link_copy(const Job &job);
 
 Run videoconvert_peer(const Job &job);
 Run videoconvertscale_peer(const Job &job);
+Run videoflip_peer(const Job &job);
 Run videomedian_peer(const Job &job);
 Run cudaconvert_peer(const Job &job);
 Run glcolorconvert_peer(const Job &job);
@@ -61,6 +62,7 @@ Run npp_peer(const Job &job);
 Run opencv_peer(const Job &job);
 Run opencv_opencl_peer(const Job &job);
 Run swscale_peer(const Job &job);
+Run avfilter_peer(const Job &job);
 Run libyuv_peer(const Job &job);
 Run zimg_peer(const Job &job);
 

@@ -158,8 +158,9 @@ Bytes make_frame(const Row &row, const std::string &picture_file) {
   const int depth = picture.format->components[0].depth;
   const bool any_bits_are_valid = !picture.format->is_float() && depth % 8 == 0;
   if (!row.natural && any_bits_are_valid)
-    return row.steps[0].task == Task::kScale && !row.translucent ? opaque(noise(picture).bytes, picture)
-                                                                 : noise(picture).bytes;
+    return (row.steps[0].task == Task::kScale || row.steps[0].task == Task::kTurn) && !row.translucent
+               ? opaque(noise(picture).bytes, picture)
+               : noise(picture).bytes;
   Image source = [&] {
     if (!row.natural) return noise(rgba);
     static Image natural = picture_file.empty() ? dead_leaves() : load(picture_file);

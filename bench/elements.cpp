@@ -24,6 +24,9 @@ std::string our_element(const Stage &stage) {
     case Task::kConvert: return "clcvtcolor" + with(stage.changes_alpha() ? "alpha-mode" : "chroma-filter");
     case Task::kMedian: return cat("clmedian radius=", stage.radius);
     case Task::kSobel: return "clsobel" + with("mode");
+    case Task::kToneMap: return "clcvtcolor";
+    case Task::kTurn: return "clconvertscale add-borders=false video-direction=90r" + with("method");
+    case Task::kDeinterlace: return "cldeinterlace";
     case Task::kScale: break;
   }
   const std::string normalise =
@@ -64,7 +67,8 @@ Run through_gl(const Job &job, const std::string &elements) {
 
 Run our_pipeline(const Job &job) {
   std::vector<std::string> parts;
-  for (const Stage &stage : job.stages) parts.push_back(our_element(stage) + " ! " + stage.out.caps());
+  for (const Stage &stage : job.stages)
+    parts.push_back(our_element(stage) + " ! " + stage.out.caps() + (stage.in.interlaced ? ",framerate=60/1" : ""));
   return through_pipeline(job, clcore::join(parts, " ! "));
 }
 
@@ -84,6 +88,12 @@ Run videoconvertscale_peer(const Job &job) {
   if (!stage || !methods.contains(stage->mode) || !takes_formats("videoconvertscale", job)) return {};
   return to_output(
       job, cat("videoconvertscale add-borders=false n-threads=", core_count(), " method=", methods.at(stage->mode)));
+}
+
+Run videoflip_peer(const Job &job) {
+  const Stage *stage = only(Task::kTurn, job);
+  if (!stage || stage->size.width > 0 || !takes_formats("videoflip", job)) return {};
+  return to_output(job, "videoflip video-direction=90r");
 }
 
 Run videomedian_peer(const Job &job) {

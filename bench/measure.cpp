@@ -35,6 +35,7 @@ struct Peer {
 constexpr Peer kPeers[] = {
     {"videoconvert", videoconvert_peer, true, true, true},
     {"videoconvertscale", videoconvertscale_peer, true, true, true},
+    {"videoflip", videoflip_peer, true, true, true},
     {"videomedian", videomedian_peer, true, false, true},
     {"cudaconvert", cudaconvert_peer, false, true, true},
     {"glcolorconvert", glcolorconvert_peer, false, true, true},
@@ -46,6 +47,9 @@ constexpr Peer kPeers[] = {
 #endif
 #ifdef SWSCALE_PEER
     {"swscale", swscale_peer, true, false, false},
+#endif
+#ifdef AVFILTER_PEER
+    {"FFmpeg", avfilter_peer, true, true, true},
 #endif
 #ifdef LIBYUV_PEER
     {"libyuv", libyuv_peer, true, false, false},

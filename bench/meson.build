@@ -24,6 +24,14 @@ if swscale.found()
   bench_versions += 'libswscale ' + swscale.version()
 endif
 
+avfilter = dependency('libavfilter', include_type: 'system', required: false)
+if avfilter.found()
+  bench_sources += files('peer_avfilter.cpp')
+  bench_deps += [avfilter, dependency('libavutil', include_type: 'system')]
+  bench_args += '-DAVFILTER_PEER'
+  bench_versions += 'libavfilter ' + avfilter.version()
+endif
+
 libyuv = cpp.find_library('yuv', has_headers: 'libyuv.h', required: false)
 if libyuv.found() and cpp.has_header_symbol('libyuv.h', 'libyuv::ABGRToJ400')
   bench_sources += files('peer_libyuv.cpp')

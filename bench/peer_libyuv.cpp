@@ -98,9 +98,24 @@ Call convert(const Stage &stage) {
   return found == functions.end() ? Call() : found->second(stage);
 }
 
+Call turn(const Stage &stage) {
+  const Picture from = stage.in, to = stage.out;
+  if (from.name() == "RGBA")
+    return [=](const uint8_t *in, uint8_t *out) {
+      ARGBRotate(in, from.stride[0], out, to.stride[0], from.size.width, from.size.height, kRotate90);
+    };
+  if (from.name() != "I420") return {};
+  return [=](const uint8_t *in, uint8_t *out) {
+    for (int p = 0; p < 3; p++)
+      RotatePlane90(in + from.offset[p], from.stride[p], out + to.offset[p], to.stride[p], from.size.width >> (p > 0),
+                    from.size.height >> (p > 0));
+  };
+}
+
 Call call_for(const Stage &stage) {
   if (stage.task == Task::kSobel && stage.mode.empty() && stage.out.name() == "RGBA")
     return conversion<1, 1>(ARGBSobel)(stage);
+  if (stage.task == Task::kTurn && stage.size.width == 0) return turn(stage);
   return stage.task == Task::kConvert ? convert(stage) : stage.task == Task::kScale ? scale(stage) : Call();
 }
 

@@ -193,6 +193,7 @@ Call scale(const Stage &stage, const StreamContext &context) {
 
 Call call_for(const Stage &stage) {
   static const StreamContext context = default_stream();
+  if (stage.task > Task::kScale) return {};
   if (stage.task == Task::kConvert) return convert(stage, context);
   if (type_suffix(stage.in).empty()) return {};
   return (stage.task == Task::kMedian ? median : stage.task == Task::kSobel ? sobel : scale)(stage, context);

@@ -168,6 +168,7 @@ MatCall<M> call_for(const Stage &stage) {
     case Task::kSobel: return sobel<M>(stage);
     case Task::kScale: return scale<M>(stage);
     case Task::kMedian: break;
+    default: return {};
   }
   return on_each_plane<M>(stage, [side = 2 * stage.radius + 1](const M &in, M &out) { cv::medianBlur(in, out, side); });
 }

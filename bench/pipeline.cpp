@@ -104,7 +104,8 @@ class Stream {
       collect(app_source_ ? 1 : job_.row.output_count() - 1);
     }
     collect(0);
-    require(received_ == sent_, "frames were lost or held back");
+    // A deinterlacer gives two frames for each but the last.
+    require(received_ == (job_.in().interlaced ? 2 * (sent_ - 1) : sent_), "frames were lost or held back");
   }
 
  private:

@@ -22,6 +22,9 @@ std::string step_name(const Step &step) {
     case Task::kMedian: return cat(" median ", 2 * step.radius + 1, "x", 2 * step.radius + 1);
     case Task::kSobel: return " sobel" + mode + output;
     case Task::kScale: return cat(" scale", output, " ", step.size.name(), mode, step.tensor ? " tensor" : "");
+    case Task::kToneMap: return mode + output + " SDR";
+    case Task::kTurn: return " turn" + (step.size.width > 0 ? " and scale " + step.size.name() : "") + mode;
+    case Task::kDeinterlace: return " deinterlace";
   }
   return {};
 }
@@ -76,8 +79,9 @@ Picture::Picture(const std::string &format_name, Size size) : format(clcore::fin
 
 std::string Picture::caps() const {
   return cat("video/x-raw,format=", name(), ",width=", size.width, ",height=", size.height,
-             ",pixel-aspect-ratio=1/1,framerate=30/1,interlace-mode=progressive",
-             format->model == clcore::Model::kYuv ? ",colorimetry=bt709" : "",
+             ",pixel-aspect-ratio=1/1,framerate=30/1,interlace-mode=",
+             interlaced ? "interleaved,field-order=top-field-first" : "progressive",
+             format->model == clcore::Model::kYuv ? ",colorimetry=" + colorimetry : "",
              format->is_subsampled() ? ",chroma-site=mpeg2" : "");
 }
 
@@ -97,7 +101,11 @@ std::vector<Stage> stages_of(const Row &row) {
   std::vector<Stage> stages;
   Picture in(row.input, row.size);
   for (const Step &step : row.steps) {
-    const Picture out(step.output.empty() ? in.name() : step.output, step.task == Task::kScale ? step.size : in.size);
+    Size size = step.size.width > 0 ? step.size : in.size;
+    if (step.task == Task::kTurn) std::swap(size.width, size.height);
+    const Picture out(step.output.empty() ? in.name() : step.output, size);
+    if (step.task == Task::kToneMap) in.colorimetry = "bt2100-" + step.mode;
+    in.interlaced = step.task == Task::kDeinterlace;
     stages.push_back({step, in, out});
     in = out;
   }

@@ -22,15 +22,15 @@ struct Size {
   bool operator==(const Size &) const = default;
 };
 
-enum class Task { kConvert, kMedian, kSobel, kScale };
+enum class Task { kConvert, kMedian, kSobel, kScale, kToneMap, kTurn, kDeinterlace };
 
 // The work of one element. Empty strings leave it at its defaults.
 struct Step {
   Task task = Task::kConvert;
   std::string output;  // The format; empty keeps the input's
-  std::string mode;    // The value of chroma-filter or alpha-mode, of mode, or of method
+  std::string mode;    // The value of chroma-filter or alpha-mode, of mode, or of method; or "pq" or "hlg"
   int radius = 1;
-  Size size;            // Of a scaler's output
+  Size size;            // Of a scaler's output, or of a quarter turn's before it is turned
   bool tensor = false;  // Letterboxed and normalised
 };
 
@@ -87,6 +87,8 @@ struct Picture {
   std::array<size_t, clcore::kMostPlanes> offset{};
   std::array<int, clcore::kMostPlanes> stride{};
   size_t bytes = 0;
+  std::string colorimetry = "bt709";  // Of YUV
+  bool interlaced = false;
 };
 
 // A step with the frames on its two sides.

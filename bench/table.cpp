@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // The rows. Each feature is timed once, and each other dimension is varied on a few representative rows.
+#include <gst/video/video.h>
+
 #include <algorithm>
 
 #include "bench/row.hpp"
@@ -77,7 +79,10 @@ Rows gpu_headlines() {
 Rows formats() {
   Rows rows;
   for (const clcore::Format &format : clcore::formats()) {
-    if (format.is_colour_space()) continue;
+    // The big-endian formats all go one way, so the grey stands for them.
+    const bool is_known =
+        format.is_array || gst_video_format_from_string(format.name.c_str()) != GST_VIDEO_FORMAT_UNKNOWN;
+    if (format.is_colour_space() || !is_known || (format.word_bytes == 2 && format.has(1))) continue;
     const std::string partner = format.model == Model::kRgb ? "NV12" : "RGBA";
     rows.push_back({format.name, {to(partner)}});
     rows.push_back({partner, {to(format.name)}});
@@ -156,6 +161,24 @@ Rows scalings() {
   rows.push_back({"NV12", {scale("BGRx", k1080p)}, k720p});
   rows.push_back({.input = "RGBA", .steps = {scale("", k720p, "bilinear")}, .translucent = true});
   rows.push_back({"NV12", {tensor("bilinear-fast")}});
+  return rows;
+}
+
+Rows footage() {
+  const Step turn{Task::kTurn}, deinterlace{Task::kDeinterlace};
+  Rows rows;
+  for (const Size size : {k1080p, k2160p}) {
+    for (const char *curve : {"hlg", "pq"})
+      rows.push_back(on_picture(aiming({"I420_10LE", {{Task::kToneMap, "I420", curve}}, size}, times(4, "FFmpeg"))));
+    for (const char *format : {"I420", "NV12", "RGBA"}) rows.push_back({format, {turn}, size});
+    // Each is followed by the same resize with no turn.
+    for (const char *format : {"I420", "RGBA"}) {
+      for (const Task task : {Task::kTurn, Task::kScale})
+        rows.push_back({format, {{.task = task, .mode = "bicubic", .size = {1024, 576}}}, size});
+    }
+  }
+  for (const char *format : {"I420", "I422_10LE", "UYVY"}) rows.push_back({format, {deinterlace}});
+  rows.push_back({"I420", {deinterlace}, {720, 576}});
   return rows;
 }
 
@@ -247,6 +270,7 @@ std::vector<Row> all_rows(bool gpu) {
   add_features("median", medians());
   add_features("sobel", sobels());
   add_features("scale", scalings());
+  add("footage", footage());
   add("chains", chains());
   add("sizes", sizes());
   add("variants", variants(gpu));

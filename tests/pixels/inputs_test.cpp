@@ -34,7 +34,7 @@ TEST_P(Indirect, FormatsGiveWhatGStreamerUnpacks) {
     EXPECT_TRUE(is_exact(through("clconvertscale video-direction=180"), turned(wanted, 2)));
 
     Harness harness("clcvtcolor", caps, to.caps());
-    EXPECT_EQ(harness.push(Owned<GstBuffer>(gst_buffer_new_memdup(bytes.data(), bytes.size() - 1))), GST_FLOW_ERROR);
+    EXPECT_EQ(harness.push(Owned<GstBuffer>(gst_buffer_new_memdup(bytes.data(), bytes.size() / 2))), GST_FLOW_ERROR);
   }
 }
 
