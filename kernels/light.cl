@@ -22,7 +22,41 @@ INLINE Pixel light_to_logarithmic(const Pixel p, const float stops) {
   return pixel(to_logarithmic(p.a, stops), to_logarithmic(p.b, stops), to_logarithmic(p.c, stops), p.alpha);
 }
 
+// Tone mapping takes a dozen powers for each pixel. Where the device has no quick logarithm, these take half the time
+// of raised(), and are within 4e-5 of their values.
+#if NATIVE_MATH
+INLINE Floats fifth_root(const Floats x) { return raised(x, 0.2f); }
+INLINE Floats to_bt1886(const Floats x) { return raised(x, 1 / 2.4f); }
+#else
+// As cube_root() in colour.cl.
+INLINE Floats fifth_root(const Floats any) {
+  const Floats x = never_tiny(any);
+  const Floats guess = AS_FLOATS(CONVERT_LANES(int, CONVERT_LANES(float, AS_INTS(x)) * 0.2f + (float)0x32c84000));
+  const Floats square = guess * guess, fifth = square * square * guess;
+  return guess * 1.50044273f * ((0.664914055f * fifth + x) / (1.49810658f * fifth + x));
+}
+INLINE Floats to_bt1886(const Floats x) { return srgb_root(never_tiny(x), false) * SRGB_ROOT; }
+#endif
+
+INLINE Floats from_bt1886(const Floats x) {
+  const Floats root = x * fifth_root(x);
+  return root * root;
+}
+
+INLINE Pixel bt1886_to_light(const Pixel p) { return EACH_COLOUR(from_bt1886, p); }
+INLINE Pixel light_to_bt1886(const Pixel p) { return EACH_COLOUR(to_bt1886, p); }
+
 // PQ
+
+// The inverse of to_pq(), within 2e-5 of the signal. A minimax polynomial gives the root of the light over the signal.
+INLINE Floats from_pq(const Floats signal) {
+  const Floats root = square_root(signal), x = root - 0.5f, square = x * x, fourth = square * square;
+  const Floats high = (136.366261f * x + 78.1181616f) * square + (-24.3952342f * x - 6.49429394f);
+  const Floats middle = (13.9527449f * x + 7.7725484f) * square + (3.23702844f * x + 2.08736209f);
+  const Floats low = (1.25241287f * x + 0.607165215f) * square + (0.228662797f * x + 0.045399454f);
+  const Floats ratio = (high * fourth + middle) * fourth + low;
+  return ratio * ratio * signal;
+}
 
 INLINE Pixel pq_to_light(const Pixel p) { return EACH_COLOUR(from_pq, p); }
 INLINE Pixel light_to_pq(const Pixel p) { return EACH_COLOUR(to_pq, p); }
@@ -32,7 +66,8 @@ INLINE Pixel light_to_pq(const Pixel p) { return EACH_COLOUR(to_pq, p); }
 // cube.
 INLINE Pixel rolled_off(const Pixel light, const Floats signal, const float4 knee, const float full_scale) {
   const Floats below_peak = at_least(knee.s1 - signal, 0.0f);
-  const Floats top = from_pq(knee.s2 - below_peak * below_peak * (below_peak * knee.s3)) * (1 / full_scale);
+  const Floats top =
+      from_pq(at_least(knee.s2 - below_peak * below_peak * (below_peak * knee.s3), 0.0f)) * (1 / full_scale);
   return times(light, signal > knee.s0 ? quotient(top, largest(light)) : 1.0f);
 }
 
@@ -65,7 +100,7 @@ INLINE Floats weighted_sum(const Pixel p, const float kr, const float kb) {
 
 INLINE Pixel hlg_to_light(const Pixel p, const float kr, const float kb) {
   const Pixel scene = EACH_COLOUR(from_hlg, p);
-  return times(scene, raised(weighted_sum(scene, kr, kb), 0.2f));
+  return times(scene, fifth_root(absolute(weighted_sum(scene, kr, kb))));
 }
 
 INLINE Pixel light_to_hlg(const Pixel p, const float kr, const float kb) {
@@ -78,7 +113,7 @@ INLINE Pixel bt2446a(const Pixel light) {
   // The report's rho is 1 + 32 (nits / 10,000) ^ (1 / 2.4), here for 1000 nits and for 100.
   const float hdr_rho = 13.2597979f, hdr_stops = 3.72898688f, sdr_rho = 5.69695766f, sdr_stops = 2.51019168f;
   const float kr = 0.2627f, kb = 0.0593f;
-  const Pixel p = raise(light, 1 / 2.4f);
+  const Pixel p = light_to_bt1886(light);
   const Floats luma = weighted_sum(p, kr, kb), seen = binary_logarithm((hdr_rho - 1) * luma + 1.0f) * (1 / hdr_stops);
   const Floats upper = seen < 0.9909f ? (-1.151f * seen + 2.7811f) * seen - 0.6302f : 0.5f * seen + 0.5f;
   const Floats bent = seen > 0.7399f ? upper : 1.077f * seen;

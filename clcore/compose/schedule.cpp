@@ -19,6 +19,7 @@ void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
       schedule.transposing = {std::min(2 * floats, kLongestVector), 1};
   schedule.convert_by_functions = {std::min(4 * floats, longest), 1};
   schedule.convert_in_pairs = {floats, 1, 2};
+  schedule.light_lanes = std::min(2 * floats, longest);
   schedule.filter_of_one_component = {floats, 4};
   schedule.filter = {floats, 6};
   schedule.deinterlace = {floats, 4};

@@ -58,7 +58,7 @@ class Composer {
   };
   // The samples from `first` on, in one row of the input's chroma grid.
   using ChromaRun = std::function<Sample(int row, int first)>;
-  using PixelPart = std::function<Sample(const Pixel &)>;
+  using PixelPart = std::function<Sample(const Sites &)>;
 
   std::string weight_on(const ChromaAxis &axis, ChromaWeight weight) {
     return axis.has_fields ? call("as_weight", body_.source.use(kVerticalWeights[weight]))
@@ -121,10 +121,20 @@ class Composer {
     Pixel pixel = empty_pixel();
     for (int c = 0; c < kComponents; c++) {
       if (in_.has(c))
-        pixel[c] = in_.components[c].subsampling.x > 1
-                       ? input_chroma(c, sites)
-                       : decode(body_, in_, c, reader_.codes(c, sites.row, sites.shift, count_, phases_));
+        pixel[c] = in_.components[c].subsampling.x > 1 ? input_chroma(c, sites) : full_size_input(c, sites);
     }
+    return apply_plan(body_, recipe_.plan, pixel);
+  }
+
+  Sample full_size_input(int c, const Sites &sites) {
+    return decode(body_, in_, c, reader_.codes(c, sites.row, sites.shift, count_, phases_));
+  }
+
+  // The output's components at its chroma samples, from the input resampled to those.
+  Pixel output_at_chroma(int row) {
+    Pixel pixel = empty_pixel();
+    pixel[0] = subsampled([&](const Sites &sites) { return full_size_input(0, sites); }, row);
+    for (const int c : {1, 2}) pixel[c] = input_chroma(c, {row, 0, true, true});
     return apply_plan(body_, recipe_.plan, pixel);
   }
 
@@ -139,9 +149,7 @@ class Composer {
   }
 
   Sample averaged_rows(const PixelPart &part, int row, int shift) {
-    const auto at = [&](int line) {
-      return part(output({line, shift, across_.goes_straight(), down_.goes_straight()}));
-    };
+    const auto at = [&](int line) { return part({line, shift, across_.goes_straight(), down_.goes_straight()}); };
     if (!down_.goes_down()) return at(row);
     const std::function<Sample(int)> repeating_edges = [&](int step) {
       if (step == 0) return at(2 * row);
@@ -162,11 +170,14 @@ class Composer {
   }
 
   Sample output_chroma(int c, int row) {
-    if (!recipe_.weighs_output) return subsampled([&](const Pixel &pixel) { return pixel[c]; }, row);
-    const auto weight = [&](const Pixel &pixel) {
-      return Sample{body_.let("Numbers", pixel[kAlpha].numbers + " + LEAST_ALPHA")};
+    // A change of light is costly, and this way takes the fewest.
+    if (recipe_.changes_light && in_.chroma == out_.chroma && !in_.has(kAlpha)) return output_at_chroma(row)[c];
+    if (!recipe_.weighs_output) return subsampled([&](const Sites &sites) { return output(sites)[c]; }, row);
+    const auto weight = [&](const Sites &sites) {
+      return Sample{body_.let("Numbers", output(sites)[kAlpha].numbers + " + LEAST_ALPHA")};
     };
-    const Sample sum = subsampled([&](const Pixel &pixel) { return weighted(out_, pixel[c], weight(pixel)); }, row);
+    const Sample sum =
+        subsampled([&](const Sites &sites) { return weighted(out_, output(sites)[c], weight(sites)); }, row);
     return mean_of(out_, sum, subsampled(weight, row));
   }
 
@@ -182,6 +193,7 @@ int pixel_bytes(const Format &format) { return format.planes[0].group_bytes / fo
 
 BlockShape shape_for(const Schedule &schedule, const Recipe &recipe, int phases) {
   const Format &in = *recipe.in, &out = *recipe.out;
+  if (recipe.changes_light && schedule.simd) return {schedule.light_lanes, 1, phases};
   if (phases > 1 && (schedule.simd || out.is_subsampled() || !recipe.across.in_cosited))
     return schedule.convert_in_pairs;
   if (std::max(pixel_bytes(in), pixel_bytes(out)) >= 12) return schedule.convert_large_pixels;

@@ -12,7 +12,7 @@ using enum Curve::Kind;
 using Floats = float;
 float raised(float base, float exponent) { return std::pow(base, exponent); }
 float quotient(float dividend, float divisor) { return dividend / divisor; }
-#define INLINE [[maybe_unused]]
+#define INLINE
 #include "kernels/shared/pq.h"
 #undef INLINE
 
@@ -59,11 +59,14 @@ CallStep::Parameter knee(const char *name, double source_nits, double target_nit
 // Follows the light from step to step.
 class Path {
  public:
-  explicit Path(const Light &from) : primaries_(from.primaries), nits_(full_scale_nits(from.curve)) { clamp(); }
+  Path(const Light &from, bool maps_tones)
+      : maps_tones_(maps_tones), primaries_(from.primaries), nits_(full_scale_nits(from.curve)) {
+    clamp();
+  }
 
   void decode(Curve curve) {
     switch (curve.kind) {
-      case kSdr: return raise(kSdrGamma);
+      case kSdr: return maps_tones_ ? call({"bt1886_to_light"}) : raise(kSdrGamma);
       case kSrgb: return call({"linearise"});
       case kPower: return raise(curve.number);
       case kLogarithmic: return call({"logarithmic_to_light", {curve.number * std::log2(10)}});
@@ -74,7 +77,7 @@ class Path {
 
   void encode(Curve curve) {
     switch (curve.kind) {
-      case kSdr: return raise(1 / kSdrGamma);
+      case kSdr: return maps_tones_ ? call({"light_to_bt1886"}) : raise(1 / kSdrGamma);
       case kSrgb: return call({"unlinearise", {1}});
       case kPower: return raise(1 / curve.number);
       case kLogarithmic: return call({"light_to_logarithmic", {curve.number * std::log2(10)}});
@@ -120,6 +123,7 @@ class Path {
     if (exponent != 1) call({.function = "raise", .constants = {exponent}, .keeps_unit_range = true});
   }
 
+  bool maps_tones_;  // Which takes the quicker forms of BT.1886
   Primaries primaries_;
   double nits_;  // That 1 stands for
 };
@@ -128,14 +132,15 @@ class Path {
 
 std::vector<Step> light_steps(const LightChange &change) {
   const auto &[from, to, tone_mapping, peak_nits] = change;
-  Path path(from);
+  const bool maps_tones = from.curve.is_hdr() && !to.curve.is_hdr();
+  Path path(from, maps_tones);
   if (from.curve.kind == kPq && to.curve.kind != kPq)
     path.decode_pq_for_display(peak_nits);
   else
     path.decode(from.curve);
 
   Curve curve = from.curve;  // The last that the light was decoded from
-  if (from.curve.is_hdr() && !to.curve.is_hdr()) {
+  if (maps_tones) {
     if (tone_mapping == ToneMapping::kBt2390) path.roll_off_to_sdr();
     if (tone_mapping == ToneMapping::kBt2446a) {
       path.bt2446a();

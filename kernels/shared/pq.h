@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// SMPTE ST 2084, between its signal and light on which 1 is 10,000 nits, for the kernels and for the host.
+// SMPTE ST 2084, from light on which 1 is 10,000 nits to its signal, for the kernels and for the host.
 // Whoever includes this supplies INLINE, the type Floats, raised() and quotient().
 
 #define PQ_M1 (2610 / 16384.0f)
@@ -7,11 +7,6 @@
 #define PQ_C1 (3424 / 4096.0f)
 #define PQ_C2 (2413 / 128.0f)
 #define PQ_C3 (2392 / 128.0f)
-
-INLINE Floats from_pq(const Floats signal) {
-  const Floats root = raised(signal, 1 / PQ_M2);
-  return raised(quotient(root - PQ_C1, PQ_C2 - PQ_C3 * root), 1 / PQ_M1);
-}
 
 INLINE Floats to_pq(const Floats light) {
   const Floats root = raised(light, PQ_M1);

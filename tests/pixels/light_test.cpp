@@ -42,7 +42,7 @@ TEST_P(Lights, AreWithinOneCodeForGreysAndOneDeltaEForColours) {
   for (int x = 0; x < input.video.width; x++) {
     ASSERT_NEAR(output.planes[0].at(x, 0), wanted.planes[0].at(x, 0), 1.0 / 1023) << x;
     for (const int c : {1, 2})
-      ASSERT_NEAR(output.planes[c].at(x, 0), output.planes[0].at(x, 0), 1e-6) << "a grey is tinted";
+      ASSERT_NEAR(output.planes[c].at(x, 0), output.planes[0].at(x, 0), 1e-5) << "a grey is tinted";
   }
 }
 
@@ -131,8 +131,20 @@ Picture pale_hlg(const Video &video) {
 TEST_F(ToneMaps, RunInOnePassWithAnyFormatsAndAfterAResize) {
   const Picture input = pale_hlg({"P010_10LE", 134, 70, "bt2100-hlg", "mpeg2"});
   const Video rgb = input.video.as("RGB_F32LE", kHlg);
-  for (const Video &to : {input.video.as("I420", "bt709", "mpeg2"), input.video.as("LAB")})
-    EXPECT_TRUE(is_accurate(run("clcvtcolor", input, to), convert(relit(convert(input, rgb), kSdr), to)));
+  const Picture sdr = relit(convert(input, rgb), kSdr);
+  for (const Video &to : {input.video.as("YUY2", "bt709", "mpeg2"), input.video.as("LAB")})
+    EXPECT_TRUE(is_accurate(run("clcvtcolor", input, to), convert(sdr, to)));
+
+  // Where the subsampling stays, chroma comes from the luma as it is at each chroma sample.
+  Picture at_chroma({"Y444_10LE", 67, 35, "bt2100-hlg"}), luma(input.video.as("Y444_10LE", "bt2100-hlg"));
+  luma.planes[1] = input.planes[0];
+  at_chroma.planes = {convert(luma, input.video).planes[1], input.planes[1], input.planes[2]};
+  Picture wanted = convert(sdr, input.video.as("I420", "bt709", "mpeg2"));
+  const Picture chroma =
+      convert(relit(convert(at_chroma, sized(rgb, {67, 35})), kSdr), at_chroma.video.as("Y444", "bt709"));
+  for (const int c : {1, 2}) wanted.planes[c] = chroma.planes[c];
+  EXPECT_TRUE(is_accurate(run("clcvtcolor", input, wanted.video), wanted));
+
   const Video small = sized(input.video.as("RGB"), {67, 35});
   EXPECT_TRUE(is_accurate(run("clconvertscale", input, small),
                           convert(relit(scale(input, sized(rgb, {67, 35})), kSdr), small)));
