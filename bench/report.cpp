@@ -59,6 +59,8 @@ Unless a row's name says otherwise, frames of noise are pushed into the first pa
 | `nearest` | `chroma-filter=nearest`, or for `scale` that method |
 | `translucent` | Alpha is noise. In other rows a scaler's input is opaque, since no peer weights by alpha. |
 | `tensor` | Letterboxed and normalised |
+| `turn` | A quarter turn |
+| `deinterlace` | One frame in, and two out |
 | `against`, `streams` | Compared with one stream of ours, not with a peer |
 | `first frame` | In a new process, from an open device to the first output; the cold figure includes opening it |
 
@@ -77,6 +79,8 @@ part of its input, or keeps more of it in a cache than the copy does.
 | swscale | On all cores. Beside our default chroma filter it is told to interpolate chroma |
 | OpenCV | On all the cores it will use. Its gradient of a colour frame goes through grey. Its tensor is `cvtColor`, a two-tap `resize`, `split` and `convertTo` |
 | zimg | On all cores, a slice each, for planar YUV |
+| FFmpeg | libavfilter on all cores: `zscale` with `tonemap`, `transpose` and `bwdif`. Not in the H100's rows |
+| `videoflip` | On one thread, as it has no others |
 | libyuv | On one thread, as it has no others |
 | NPP | The same work on the GPU, in rows from host memory between an upload and a download. Its gradient has 16 bits |
 | OpenCV OpenCL | In `kernel` rows only. It leaves a driver thread spinning, which counts in those rows' processor time |

@@ -25,7 +25,8 @@ foreach variable : ['LIBRARY_PATH', 'LD_LIBRARY_PATH']
   examples_env.prepend(variable, plugin_dir / '..')
 endforeach
 
-foreach name, suites : {'own_kernel': ['small'], 'transcode': [], 'arrays': [], 'python_host': [], 'recipes': []}
+foreach name, suites : {'own_kernel': ['small'], 'transcode': [], 'arrays': [], 'python_host': [], 'recipes': [],
+  'footage': []}
   test('example-' + name.replace('_', '-'), python, args: [files('test_' + name + '.py'), '-v'],
     env: examples_env, depends: [own_kernel, transcode, clvideo_plugin], suite: ['examples'] + suites, timeout: 300)
 endforeach

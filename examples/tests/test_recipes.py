@@ -31,13 +31,13 @@ class Recipes(ExampleTest):
         self.run_with_test_camera("webcam-record.sh")
         self.assertEqual(self.read_luma("camera.mp4").shape, (FRAMES, 64, 96))
 
-    def test_transcode(self) -> None:
+    def test_transcode_shrinks_and_keeps_the_sound(self) -> None:
         self.require("x264enc", "avdec_h264", "avenc_aac")
-        self.make_video("input.mkv", "white", audio=True)
+        self.make_video("input.mkv", "white", 2560, 96, audio=True)
         self.run_program("sh", "-e", "transcode.sh")
         luma = self.read_luma("720p.mp4")
-        self.assertEqual(luma.shape, (FRAMES, 720, 1280))
-        np.testing.assert_array_equal(np.flatnonzero(luma[0, 360] > 128), np.arange(100, 1180))
+        self.assertEqual(luma.shape, (FRAMES, 48, 1280))
+        self.assertGreater(luma.min(), 230)
         self.assertIn("mp4a", Path("720p.mp4").read_text("latin-1"))
 
     def test_inference(self) -> None:

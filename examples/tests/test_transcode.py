@@ -27,7 +27,7 @@ class Transcode(ExampleTest):
         np.testing.assert_array_equal(luma[:, 4, 1:95] > 128, [beside_boundary] * FRAMES)
 
     def test_odd_and_tiny_sizes_become_ones_that_h264_has(self) -> None:
-        for (width, height), shape in {(97, 65): (64, 96), (3, 1): (16, 16)}.items():
+        for (width, height), shape in {(97, 65): (64, 96), (3, 1): (16, 48)}.items():
             self.run_program(TRANSCODE, self.make_video("in.mkv", "white", width, height), "out.mp4")
             luma = self.read_luma("out.mp4")
             self.assertEqual(luma.shape, (FRAMES, *shape))
@@ -70,7 +70,7 @@ class Transcode(ExampleTest):
                     "interlace-mode=interleaved ! matroskamux ! filesink location=in.mkv")
         self.run_program(TRANSCODE, "in.mkv", "out.mp4")
         luma = self.read_luma("out.mp4")
-        self.assertEqual(len(luma), FRAMES)
+        self.assertEqual(len(luma), 2 * FRAMES, "a frame for each field")
         self.assertGreater(luma.min(), 230)
 
     def test_a_gif_gives_an_error_and_does_not_spin(self) -> None:

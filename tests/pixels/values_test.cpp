@@ -26,7 +26,7 @@ TEST_F(KnownValues, MatrixAndRangeComeFromTheCaps) {
   EXPECT_EQ(rgb("bt601"), (Row{213, 99, 74}));
   EXPECT_EQ(rgb("bt709"), (Row{224, 109, 71}));
   EXPECT_EQ(rgb("BT709"), (Row{224, 109, 71}));
-  EXPECT_EQ(rgb("bt2020"), (Row{218, 102, 70}));
+  EXPECT_EQ(rgb("2:6:5:1"), (Row{218, 102, 70})) << "BT.2020's matrix, without its primaries";
   for (const char *full_range : {"1:4:0:0", "1:0:0:0"}) {
     const Row pixel = rgb(full_range);
     EXPECT_TRUE(pixel == (Row{201, 100, 78}) || pixel == (Row{201, 101, 78})) << testing::PrintToString(pixel);

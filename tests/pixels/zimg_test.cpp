@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The reference and the elements against zimg: chroma siting, fields, and the filters of a change of size.
+// The reference and the elements against zimg: chroma siting, fields, the filters of a change of size, and light.
 #include <zimg.h>
 
 #include <cmath>
 #include <zimg++.hpp>
 
 #include "cases.hpp"
+#include "tests/support/light.hpp"
 
 namespace pixels {
 namespace {
@@ -42,18 +43,7 @@ zimgxx::zimage_format describe(const Video &video, zimg_field_parity_e parity) {
   return format;
 }
 
-// Resamples the codes of one progressive picture or one field.
-Picture resample_with_zimg(const Picture &input, const Video &to, Method method, zimg_field_parity_e parity) {
-  zimgxx::zfilter_graph_builder_params settings;
-  settings.resample_filter = settings.resample_filter_uv = method == Method::Lanczos   ? ZIMG_RESIZE_LANCZOS
-                                                           : method == Method::Bicubic ? ZIMG_RESIZE_BICUBIC
-                                                                                       : ZIMG_RESIZE_BILINEAR;
-  // The lobes of Lanczos, or B and C of Catmull-Rom.
-  settings.filter_param_a = settings.filter_param_a_uv = method == Method::Lanczos ? 3 : 0;
-  settings.filter_param_b = settings.filter_param_b_uv = 0.5;
-  const zimgxx::FilterGraph graph(
-      zimgxx::FilterGraph::build(describe(input.video, parity), describe(to, parity), &settings));
-
+Picture run_graph(const zimgxx::FilterGraph &graph, const Picture &input, const Video &to, float highest) {
   Picture output(to);
   std::vector<FloatPlane> sources, targets;
   zimgxx::zimage_buffer source, target;
@@ -70,8 +60,22 @@ Picture resample_with_zimg(const Picture &input, const Video &to, Method method,
   for (int c = 0; c < 3; c++)
     for (int y = 0; y < output.planes[c].height; y++)
       for (int x = 0; x < output.planes[c].width; x++)
-        output.planes[c].at(x, y) = std::clamp(targets[c].at(x, y), 0.0F, 255.0F);
+        output.planes[c].at(x, y) = std::clamp(targets[c].at(x, y), 0.0F, highest);
   return output;
+}
+
+// Resamples the codes of one progressive picture or one field.
+Picture resample_with_zimg(const Picture &input, const Video &to, Method method, zimg_field_parity_e parity) {
+  zimgxx::zfilter_graph_builder_params settings;
+  settings.resample_filter = settings.resample_filter_uv = method == Method::Lanczos   ? ZIMG_RESIZE_LANCZOS
+                                                           : method == Method::Bicubic ? ZIMG_RESIZE_BICUBIC
+                                                                                       : ZIMG_RESIZE_BILINEAR;
+  // The lobes of Lanczos, or B and C of Catmull-Rom.
+  settings.filter_param_a = settings.filter_param_a_uv = method == Method::Lanczos ? 3 : 0;
+  settings.filter_param_b = settings.filter_param_b_uv = 0.5;
+  const zimgxx::FilterGraph graph(
+      zimgxx::FilterGraph::build(describe(input.video, parity), describe(to, parity), &settings));
+  return run_graph(graph, input, to, 255);
 }
 
 Picture through_zimg(const Picture &input, const Video &to, Method method) {
@@ -136,6 +140,58 @@ TEST_P(Zimg, ScalesAlike) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, Zimg, testing::Combine(testing::Values("jpeg", "mpeg2", "cosited"), testing::Bool()));
+
+struct NamedLight {
+  const char *colorimetry;
+  zimg_transfer_characteristics_e curve;
+  zimg_color_primaries_e primaries;
+};
+
+Picture relit_by_zimg(const Picture &input, const NamedLight &from, const NamedLight &to) {
+  const auto describe_rgb = [&](const NamedLight &light) {
+    zimgxx::zimage_format format;
+    format.width = input.video.width;
+    format.height = input.video.height;
+    format.pixel_type = ZIMG_PIXEL_FLOAT;
+    format.color_family = ZIMG_COLOR_RGB;
+    format.matrix_coefficients = ZIMG_MATRIX_RGB;
+    format.transfer_characteristics = light.curve;
+    format.color_primaries = light.primaries;
+    return format;
+  };
+  zimgxx::zfilter_graph_builder_params settings;
+  settings.nominal_peak_luminance = 203;
+  settings.allow_approximate_gamma = 0;
+  const zimgxx::FilterGraph graph(zimgxx::FilterGraph::build(describe_rgb(from), describe_rgb(to), &settings));
+  return run_graph(graph, input, input.video.as("RGB_F32LE", to.colorimetry), 1);
+}
+
+TEST(ZimgLight, CurvesAndPrimariesAreAlike) {
+  constexpr NamedLight kSdr{"1:1:5:1", ZIMG_TRANSFER_BT709, ZIMG_PRIMARIES_BT709},
+      kWide{"1:1:5:7", ZIMG_TRANSFER_BT709, ZIMG_PRIMARIES_BT2020},
+      kSrgb{"1:1:7:1", ZIMG_TRANSFER_IEC_61966_2_1, ZIMG_PRIMARIES_BT709},
+      kDisplayP3{"1:1:7:11", ZIMG_TRANSFER_IEC_61966_2_1, ZIMG_PRIMARIES_ST432_1},
+      kLinear{"1:1:1:1", ZIMG_TRANSFER_LINEAR, ZIMG_PRIMARIES_BT709},
+      kLinearDci{"1:1:1:10", ZIMG_TRANSFER_LINEAR, ZIMG_PRIMARIES_ST431_2},
+      kPq{"1:1:14:7", ZIMG_TRANSFER_ST2084, ZIMG_PRIMARIES_BT2020},
+      kHlg{"1:1:15:7", ZIMG_TRANSFER_ARIB_B67, ZIMG_PRIMARIES_BT2020};
+  const std::pair<NamedLight, NamedLight> changes[] = {{kWide, kSdr},         {kDisplayP3, kSrgb}, {kSrgb, kLinear},
+                                                       {kLinearDci, kLinear}, {kSdr, kPq},         {kSdr, kHlg},
+                                                       {kHlg, kPq},           {kPq, kSdr}};
+  // zimg maps no tones.
+  const LightOptions clipping{ToneMapping::Clip, 1000};
+  for (const auto &[from, to] : changes) {
+    SCOPED_TRACE(std::string(from.colorimetry) + " to " + to.colorimetry);
+    Picture input = noise({"RGB_F32LE", 64, 16, from.colorimetry}, seed());
+    if (from.curve == ZIMG_TRANSFER_ST2084)
+      for (int c = 0; c < 3; c++)
+        for (auto &sample : input.planes[c].samples) sample *= pq_signal(clipping.peak);
+    input = rounded(input);
+    const Picture theirs = relit_by_zimg(input, from, to);
+    EXPECT_LT(largest_delta_e_itp(relit(input, to.colorimetry, clipping), theirs), 0.1) << "the reference is wrong";
+    EXPECT_LT(largest_delta_e_itp(run(clipping.launch(), input, theirs.video), theirs), 1);
+  }
+}
 
 }  // namespace
 }  // namespace pixels

@@ -200,6 +200,10 @@ Owned<GstBuffer> pack(const Picture &picture, const Layout &layout) {
   return buffer;
 }
 
+bool has_whole_rows(const Video &video) {
+  return video.format->name != "UYVP" || default_layout(video).strides[0] >= row_bytes(video, 0);
+}
+
 Owned<GstBuffer> pack(const Picture &picture) { return pack(picture, default_layout(picture.video)); }
 
 std::string as_single_fields(Video video) {

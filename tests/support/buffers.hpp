@@ -20,6 +20,8 @@ struct Layout {
 
 // What the caps alone imply: GStreamer's layout, or tight rows for an array format.
 Layout default_layout(const Video &video);
+// At some odd widths GStreamer gives UYVP a stride that is shorter than its row.
+bool has_whole_rows(const Video &video);
 // Has a video meta, `gap` bytes before each plane, and nothing after each plane's last row. Not for array formats.
 Layout strided_layout(const Video &video, const std::vector<int> &strides, int gap = 0);
 // The same, with strides `extra` bytes longer than the rows.

@@ -12,11 +12,10 @@ testing::AssertionResult is_refused(Pipeline &pipeline, const std::string &reaso
 // With a queue, so short a clip is over before its source can hear of the failure.
 TEST(Refusal, OfAShortClipIsOneErrorWithTheReason) {
   const std::array<std::string, 3> cases[] = {
-      {"colorimetry=bt2100-pq", "clcvtcolor ! video/x-raw,colorimetry=bt709", "transfer curve"},
-      {"colorimetry=bt2020", "clconvertscale ! video/x-raw,colorimetry=bt709", "primaries"},
-      {"colorimetry=bt2100-hlg", "clmedian ! clcvtcolor ! video/x-raw,format=LAB", "Lab and Luv need"},
+      {"colorimetry=bt709", "clmedian ! clcvtcolor ! video/x-raw,format=LAB,colorimetry=(string)1:1:14:7",
+       "Lab and Luv must"},
       {"colorimetry=(string)2:9:0:0", "clmedian", "colorimetry is not one"},
-      {"interlace-mode=fields,views=2", "clsobel", "fields are not in one frame"}};
+      {"interlace-mode=fields,views=2", "clsobel", "can only pass through"}};
   for (const auto &[tags, filters, reason] : cases) {
     Pipeline pipeline(
         std::string("videotestsrc num-buffers=3 ! video/x-raw,format=NV12 ! capssetter caps=\"video/x-raw,")
@@ -25,6 +24,16 @@ TEST(Refusal, OfAShortClipIsOneErrorWithTheReason) {
             .append(filters)
             .append(" ! fakesink"));
     EXPECT_TRUE(is_refused(pipeline, reason)) << tags;
+  }
+}
+
+TEST(Refusal, OfARowThatItsStrideCannotHoldIsOneError) {
+  const Video video("UYVP", 3, 2);
+  if (has_whole_rows(video)) GTEST_SKIP() << "this GStreamer leaves room for the last pair of pixels";
+  for (const char *filters : {"video/x-raw,format=UYVP,width=3,height=2 ! clcvtcolor ! video/x-raw,format=I420",
+                              "video/x-raw,format=I420,width=3,height=2 ! clcvtcolor ! video/x-raw,format=UYVP"}) {
+    Pipeline pipeline(std::string("videotestsrc num-buffers=1 ! ").append(filters).append(" ! fakesink"));
+    EXPECT_TRUE(pipeline.fails_once(GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT, {"8 bytes for rows of 10"})) << filters;
   }
 }
 
