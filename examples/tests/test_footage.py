@@ -48,7 +48,7 @@ class Footage(ExampleTest):
     def make_hdr_clip(self, curve: str) -> None:
         """SDR's white is at 203 nits, so clipping there gives the colours back."""
         self.make_clip("hdr.mp4", "320x240",
-                       f"-vf format=gbrp,zscale=tin=bt709:pin=bt709:t={curve}:p=bt2020:m=bt2020nc:r=tv:npl=203"
+                       f"-vf format=gbrp,zscale=tin=bt709:pin=bt709:t={curve}:p=bt2020:m=bt2020nc:r=tv:npl=203:agamma=0"
                        f",format=yuv420p10le -color_trc {curve} -color_primaries bt2020 -colorspace bt2020nc"
                        " -c:v libx264 -qp 1")
 
