@@ -264,8 +264,8 @@ void Memory::Writing::add_band(std::vector<ByteRange> ranges) {
   memory_.ready_ = last_kernel[0];
 }
 
-void Memory::Writing::finish(std::optional<Halves> halves) {
-  memory_.halves_ = std::move(halves);
+void Memory::Writing::finish(const std::optional<Halves> &halves) {
+  memory_.halves_ = halves;
   memory_.device_is_current_ = true;
   memory_.host_is_current_ = downloads_;
 }

@@ -130,7 +130,7 @@ class Memory::Writing {
   // Says that the batch's commands so far complete `ranges`.
   void add_band(std::vector<ByteRange> ranges);
   // Call it once every byte has been added, and say if the bands were halves.
-  void finish(std::optional<Halves> halves);
+  void finish(const std::optional<Halves> &halves);
 
  private:
   Memory &memory_;

@@ -15,7 +15,8 @@ struct Queues {
       : compute(context, device),
         uploads(shares_host_memory ? compute : cl::CommandQueue(context, device)),
         downloads(shares_host_memory ? compute : cl::CommandQueue(context, device)) {}
-  explicit Queues(const cl::CommandQueue &only) : compute(only), uploads(only), downloads(only) {}
+
+  void use_only(const cl::CommandQueue &queue) { compute = uploads = downloads = queue; }
 
   cl::CommandQueue compute, uploads, downloads;
 };

@@ -136,7 +136,7 @@ void Runner::submit(Batch &batch, Operation &operation, const Frames &frames, Sc
 
   const bool uploads = bytes_to_upload(readings) > 0;
   for (size_t b = 0; b < bands.size(); b++) {
-    if (halves) batch.queues = Queues(halves->queues[b]);
+    if (halves) batch.queues.use_only(halves->queues[b]);
     staging.finish(staging_marks[b]);
     for (const auto &[memory, range] : bands[b].inputs) readings.at(memory).fetch(range);
     // If a command that made the input fails, the output has failed too.
@@ -148,7 +148,10 @@ void Runner::submit(Batch &batch, Operation &operation, const Frames &frames, Sc
       operation.enqueue(batch, frames, bands[b].rows);
     else
       enqueue_fields(batch, operation, frames, scan);
-    if (!context_->hardware.shares_host_memory) last_kernel_ = {batch.queues.compute, batch.commands.back()};
+    if (!context_->hardware.shares_host_memory) {
+      last_kernel_.queue = batch.queues.compute;
+      last_kernel_.done = batch.commands.back();
+    }
     batch.queues.compute.flush();
     for (auto &[memory, writing] : writings) writing.add_band(ranges_in(memory, bands[b].outputs));
     if (delivery == Delivery::kHost) batch.queues.downloads.flush();

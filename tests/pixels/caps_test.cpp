@@ -68,7 +68,8 @@ TEST(Negotiation, RefusesNothingThatTheStockElementTakes) {
     const std::string mode =
         random.pick<std::string>({"progressive", "progressive", "interleaved", "mixed", "alternate"});
     const std::string head = mode == "alternate" ? "video/x-raw(format:Interlaced)" : "video/x-raw";
-    const std::string in = head + fields(inputs[i % inputs.size()]) + ",framerate=25/1,interlace-mode=" + mode;
+    const std::string in =
+        head + fields(inputs[i % inputs.size()]).append(",framerate=25/1,interlace-mode=").append(mode);
     const std::string out = head + fields(outputs[i % outputs.size()]);
     EXPECT_TRUE(negotiate("clconvertscale", in, out)) << in << " to " << out;
   }

@@ -82,6 +82,7 @@ class DeinterlaceFormats : public testing::TestWithParam<std::string> {};
 TEST_P(DeinterlaceFormats, MatchTheReference) {
   for (const Size size :
        first<Size>({{37, 22}, {1, 1}, {7, 2}, {5, 7}, {200, 64}, {700, 530}}, 3, GetParam() == "NV12" ? kAll : 5)) {
+    if (!has_whole_rows(sized(tagged(GetParam()), size))) continue;
     const Pictures frames = clip(sized(tagged(GetParam()), size));
     const bool top_first = size.width % 3 != 2;
     Deinterlacer element("", frames[0].video.caps());

@@ -95,7 +95,8 @@ TEST_F(Geometry, AutoFollowsTheTagAndSaysThatThePictureIsUpright) {
     EXPECT_NE(std::string(Owned<gchar>(gst_structure_to_string(gst_event_get_structure(sent))).get()).find("rotate-0"),
               std::string::npos);
   }
-  EXPECT_TRUE(GST_IS_VIDEO_DIRECTION(harness.element("clconvertscale").get()));
+  const Owned<GstElement> element = harness.element("clconvertscale");
+  EXPECT_TRUE(GST_IS_VIDEO_DIRECTION(element.get()));
 }
 
 TEST_F(Geometry, AnUntaggedPictureKeepsItsSamplesThoughItsNewHeightHasOtherDefaults) {

@@ -111,9 +111,9 @@ TEST_F(ToneMaps, TakeThePeakFromThePropertyThenMaxCllThenTheMasteringDisplay) {
   EXPECT_NEAR(sdr_luma("clcvtcolor", 1000, at_1000), kAt1000, 0.06);
   EXPECT_NEAR(sdr_luma("clcvtcolor", 1000, at_1000 + ",content-light-level=(string)4000:400"), kAt4000, 0.06);
   EXPECT_NEAR(sdr_luma("clcvtcolor source-peak=4000", 1000, ",content-light-level=(string)1000:400"), kAt4000, 0.06);
-  for (const std::string nonsense : {"0:0", "99:1", "70000:1", "-5:1", "nan:1", "words", "\"\""})
-    EXPECT_NEAR(sdr_luma("clcvtcolor source-peak=5", 1000, at_1000 + ",content-light-level=(string)" + nonsense),
-                kAt1000, 0.06);
+  const std::string with_level = at_1000 + ",content-light-level=(string)";
+  for (const char *nonsense : {"0:0", "99:1", "70000:1", "-5:1", "nan:1", "words", "\"\""})
+    EXPECT_NEAR(sdr_luma("clcvtcolor source-peak=5", 1000, with_level + nonsense), kAt1000, 0.06);
   for (const std::string &nonsense :
        {mastered_at("1000"), mastered_at("999999999999"), std::string(",mastering-display-info=7")})
     EXPECT_NEAR(sdr_luma("clcvtcolor", 1000, nonsense), kAt10000, 0.06);
