@@ -39,7 +39,7 @@ struct Schedule {
   BlockShape convert_by_functions;    // Where the plan has long chains of arithmetic, whose latencies must overlap
   BlockShape convert_to_deep_pixels;  // Of 6 bytes or more
   BlockShape convert_large_pixels;    // Of 12 bytes or more, on either side
-  int light_lanes = 0;  // With `simd`, for a change of light, whose chains are the longest of all
+  int light_lanes = 0;                // With `simd`, for a change of light, whose chains are the longest of all
   bool curves_by_table = false;       // On a CPU, computing a transfer curve is faster than a table look-up
 
   BlockShape filter;                               // For any filter that reads a Window
