@@ -247,7 +247,7 @@ gboolean src_event(GstBaseTransform *self, GstEvent *event) {
   const std::optional<clcore::Placement> placement = state_of(self).pointer_placement;
   lock.unlock();
   gdouble x = 0, y = 0;
-  if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION && placement && placement->moves() &&
+  if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION && placement && placement->moves() && !placement->is_empty() &&
       gst_navigation_event_get_coordinates(event, &x, &y)) {
     event = gst_event_make_writable(event);
     const clcore::Point place = placement->to_input({x, y});

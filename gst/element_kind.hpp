@@ -6,6 +6,7 @@
 #include "clcore/video/geometry.hpp"
 #include "gst/buffers/buffer_layout.hpp"
 #include "gst/buffers/frame_history.hpp"
+#include "gst/buffers/metas.hpp"
 #include "gst/caps/rules.hpp"
 #include "gst/properties.hpp"
 
@@ -18,11 +19,22 @@ struct Job {
   clcore::Size stored;  // Of the input, before the crop
   clcore::Rect crop;
   Fields fields;
-  bool is_backwards = false;  // The stream is playing in reverse
-  int output_index = 0;       // Among the outputs of one input
+  bool is_backwards = false;     // The stream is playing in reverse
+  int output_index = 0;          // Among the outputs of one input
+  std::optional<Region> region;  // The one that this output shows, as far as it lies inside the frame
 
   bool operator==(const Job &) const = default;
 };
+
+// The input that a job is for.
+struct CurrentFrame {
+  GstBuffer *buffer;
+  const BufferLayout &layout;
+  bool is_first;  // No frame has come out since the element started
+};
+
+// As ElementKind::operation, but it is called for each frame, and may remember earlier ones.
+using FrameOperation = std::function<clcore::Operation &(clcore::OperationCache &, const Job &, const CurrentFrame &)>;
 
 struct ElementKind {
   const char *name, *type_name, *long_name, *classification, *description;
@@ -33,6 +45,8 @@ struct ElementKind {
 
   // The rest is optional.
 
+  // In place of `operation`. It is called as the element starts.
+  FrameOperation (*new_frame_operation)(GstElement *element) = nullptr;
   // Whether frames can pass through untouched. It is asked only if the caps on both sides mean the same.
   bool (*is_idle)(const Job &job) = nullptr;
   // Whether the operation applies the job's crop. Otherwise it is given a cropped copy.
@@ -46,6 +60,8 @@ struct ElementKind {
   GType (*interface)() = nullptr;  // One that has only properties
   // How many frames come out for this input, if not always one. Several share its duration equally.
   int (*output_count)(const Job &job, GstBuffer *in) = nullptr;
+  // Whether one frame comes out for each region of interest instead, with the input's timestamps.
+  bool (*cuts_regions)(const Properties &properties) = nullptr;
 };
 
 bool register_element(GstPlugin *plugin, const ElementKind &kind);

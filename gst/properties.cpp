@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "gst/properties.hpp"
 
+#include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 #include "clcore/error.hpp"
@@ -8,6 +10,11 @@
 #include "gst/handles.hpp"
 
 namespace gstcl {
+namespace {
+
+GQuark default_numbers_quark() { return g_quark_from_static_string("clvideo-default-numbers"); }
+
+}  // namespace
 
 Properties::Properties() : values_(Owned<GstStructure>(gst_structure_new_empty("properties"))) {}
 
@@ -20,9 +27,13 @@ void Properties::set(const char *name, const GValue *value) {
 void Properties::reset(GParamSpec *spec) {
   g_auto(GValue) value = G_VALUE_INIT;
   g_param_value_set_default(spec, g_value_init(&value, spec->value_type));
-  GParamSpec *const each = GST_IS_PARAM_SPEC_ARRAY_LIST(spec) ? GST_PARAM_SPEC_ARRAY_LIST(spec)->element_spec : nullptr;
-  for (int i = 0; each && i < 3; i++) gst_value_array_append_value(&value, g_param_spec_get_default_value(each));
-  set(spec->name, &value);
+  const auto *const numbers = static_cast<const GValue *>(g_param_spec_get_qdata(spec, default_numbers_quark()));
+  set(spec->name, numbers ? numbers : &value);
+}
+
+const char *Properties::text(const char *name) const {
+  const char *const string = g_value_get_string(get(name));
+  return string && *string ? string : nullptr;
 }
 
 std::vector<double> Properties::numbers(const char *name) const {
@@ -36,17 +47,46 @@ std::vector<double> Properties::numbers(const char *name) const {
   return all;
 }
 
-std::array<double, 3> Properties::triple(const char *name, bool one_will_do) const {
-  const std::vector<double> all = numbers(name);
-  if (all.size() != 3 && !(one_will_do && all.size() == 1))
-    throw clcore::Error(clcore::Error::Kind::kBadSetting,
-                        clcore::cat("\"", name, "\" needs three numbers, as in <0.5,0.5,0.5>, and has ", all.size()));
-  return {all[0], all[1 % all.size()], all[2 % all.size()]};
+std::vector<double> Properties::checked_numbers(const char *name, size_t least, size_t most,
+                                                const std::string &wanted) const {
+  std::vector<double> all = numbers(name);
+  const bool are_finite = std::ranges::all_of(all, [](double number) { return std::abs(number) <= FLT_MAX; });
+  if (are_finite && all.size() >= least && all.size() <= most) return all;
+  throw clcore::Error(clcore::Error::Kind::kBadSetting,
+                      clcore::cat("\"", name, "\" needs ", wanted, ", and has ",
+                                  are_finite ? clcore::cat(all.size()) : "something that is not a finite number"));
 }
 
-GParamSpec *numbers_property(const char *name, const char *nick, const char *blurb, GParamSpec *each) {
-  return gst_param_spec_array(name, nick, blurb, each,
-                              static_cast<GParamFlags>(kLiveProperty & ~GST_PARAM_CONTROLLABLE));
+std::array<double, 3> Properties::triple(const char *name, bool one_will_do) const {
+  const size_t count = one_will_do && numbers(name).size() == 1 ? 1 : 3;
+  const std::vector<double> all = checked_numbers(name, count, count, "three numbers, as in <0.5,0.5,0.5>");
+  return {all[0], all[1 % count], all[2 % count]};
+}
+
+const GValue *set_numbers(GValue &array, std::span<const double> numbers) {
+  gst_value_array_init(&array, numbers.size());
+  for (const double number : numbers) {
+    GValue item = G_VALUE_INIT;
+    g_value_set_double(g_value_init(&item, G_TYPE_DOUBLE), number);
+    gst_value_array_append_and_take_value(&array, &item);
+  }
+  return &array;
+}
+
+// With a type for its items, GStreamer would refuse an array of another kind of number.
+GParamSpec *numbers_property(const char *name, const char *nick, const char *blurb,
+                             std::initializer_list<double> defaults) {
+  GParamSpec *const spec = gst_param_spec_array(name, nick, blurb, nullptr,
+                                                static_cast<GParamFlags>(kLiveProperty & ~GST_PARAM_CONTROLLABLE));
+  GValue *const numbers = g_new0(GValue, 1);  // The class keeps it for good.
+  set_numbers(*numbers, defaults);
+  g_param_spec_set_qdata(spec, default_numbers_quark(), numbers);
+  return spec;
+}
+
+GParamSpec *luma_only_property() {
+  return g_param_spec_boolean("luma-only", "Luma only", "Filter only the luma of YUV, and copy the rest", FALSE,
+                              kLiveProperty);
 }
 
 GParamSpec *choice_property(const char *name, const char *nick, const char *blurb, const char *type_name,

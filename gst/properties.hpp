@@ -7,6 +7,8 @@
 #include <array>
 #include <initializer_list>
 #include <memory>
+#include <span>
+#include <string>
 #include <vector>
 
 namespace gstcl {
@@ -29,8 +31,14 @@ class Properties {
   [[nodiscard]] double number(const char *name) const { return g_value_get_double(get(name)); }
   [[nodiscard]] bool flag(const char *name) const { return g_value_get_boolean(get(name)) != FALSE; }
 
+  // Null if it is not set, or empty.
+  [[nodiscard]] const char *text(const char *name) const;
+
   // Those of a numbers_property(). Anything that is not a number is NaN.
   [[nodiscard]] std::vector<double> numbers(const char *name) const;
+  // The same, but it throws unless all are finite, and there are from `least` to `most`. `wanted` says so to the user.
+  [[nodiscard]] std::vector<double> checked_numbers(const char *name, size_t least, size_t most,
+                                                    const std::string &wanted) const;
   // Throws unless the property holds three numbers, or with `one_will_do` just one, which is then repeated.
   [[nodiscard]] std::array<double, 3> triple(const char *name, bool one_will_do = false) const;
 
@@ -54,7 +62,12 @@ struct Choice {
 GParamSpec *choice_property(const char *name, const char *nick, const char *blurb, const char *type_name,
                             std::initializer_list<Choice> choices);
 
-// An array of numbers, whole or not. Its default is three of `each`, or with no `each` empty.
-GParamSpec *numbers_property(const char *name, const char *nick, const char *blurb, GParamSpec *each = nullptr);
+// An array of numbers, whole or not.
+GParamSpec *numbers_property(const char *name, const char *nick, const char *blurb,
+                             std::initializer_list<double> defaults = {});
+// Initialises `array` as a value for such a property.
+const GValue *set_numbers(GValue &array, std::span<const double> numbers);
+
+GParamSpec *luma_only_property();
 
 }  // namespace gstcl

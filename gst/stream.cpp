@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "gst/stream.hpp"
 
+#include <gst/base/gstbasetransform.h>
+
 #include <utility>
 
 #include "clcore/error.hpp"
@@ -33,7 +35,8 @@ Stream::Stream(GstElement *element, const ElementKind &kind, std::shared_ptr<clc
       context_(std::move(context)),
       runner_(context_),
       inputs_(context_, runner_),
-      operations_(context_) {}
+      operations_(context_),
+      frame_operation_(kind.new_frame_operation ? kind.new_frame_operation(element) : nullptr) {}
 
 Stream::~Stream() { drop_pool(); }
 
@@ -146,6 +149,7 @@ Owned<GstBuffer> Stream::next_output() try {
     job_.properties = history_.at(0).properties;
     int count = 1;
     out = output_of(history_.at(0).buffer.get(), count);
+    has_given_a_frame_ = has_given_a_frame_ || out;
     if (++job_.output_index < count) continue;
     job_.output_index = 0;
     history_.advance();
@@ -169,13 +173,15 @@ Owned<GstBuffer> Stream::output_of(GstBuffer *in, int &count) {
   job_.is_backwards = is_backwards_;
   warn_of_unused_property();
 
+  job_.region.reset();
   count = kind_.output_count ? kind_.output_count(job_, in) : 1;
+  if (kind_.cuts_regions && kind_.cuts_regions(job_.properties)) count = choose_region(in);
   passed_through_ = count == 1 && can_pass_through(in, layout);
   if (passed_through_) return Owned<GstBuffer>(gst_buffer_ref(in));
   if (job_.output_index >= count) return nullptr;
   Owned<GstBuffer> out = new_output(in, layout);
-  if (count > 1) {
-    if (job_.output_index > 0) GST_BUFFER_FLAG_UNSET(out.get(), GST_BUFFER_FLAG_DISCONT);
+  if (job_.output_index > 0) GST_BUFFER_FLAG_UNSET(out.get(), GST_BUFFER_FLAG_DISCONT);
+  if (count > 1 && !job_.region) {
     if (!GST_BUFFER_DURATION_IS_VALID(in)) GST_BUFFER_DURATION(out.get()) = input_duration(1);
     share_time(out.get(), is_backwards_ ? count - 1 - job_.output_index : job_.output_index, count);
   }
@@ -184,6 +190,17 @@ Owned<GstBuffer> Stream::output_of(GstBuffer *in, int &count) {
     GST_BUFFER_DURATION(out.get()) = gst_util_uint64_scale_int(GST_SECOND, job_.out->fps_d, job_.out->fps_n);
   process(layout, out.get());
   return out;
+}
+
+// Gives the job its region, and returns how many there are.
+int Stream::choose_region(GstBuffer *in) {
+  if (job_.output_index == 0) regions_ = regions_of(in, job_.stored);
+  if (!regions_.empty())
+    job_.region = regions_[job_.output_index];
+  else if (GST_BUFFER_PTS_IS_VALID(in))  // A sink would otherwise wait for its first frame for ever.
+    gst_pad_push_event(GST_BASE_TRANSFORM_SRC_PAD(element_),
+                       gst_event_new_gap(GST_BUFFER_PTS(in), GST_BUFFER_DURATION(in)));
+  return static_cast<int>(regions_.size());
 }
 
 bool Stream::can_pass_through(GstBuffer *in, const BufferLayout &layout) const {
@@ -220,14 +237,16 @@ Owned<GstBuffer> Stream::new_output(GstBuffer *in, const BufferLayout &layout) {
               .applied_crop_meta = layout.applies_crop_meta,
               .is_first_output = job_.output_index == 0});
   set_field_flags(out, moved);
-  if (kind_.placement) set_picture_meta(out, moved);
+  if (kind_.placement) set_picture_meta(out, moved, job_.region);
   return Owned<GstBuffer>(out);
 }
 
-clcore::Operation &Stream::operation() {
-  if (operation_ && job_ == operation_job_) return *operation_;
+clcore::Operation &Stream::operation(const BufferLayout &layout) {
+  if (operation_ && job_ == operation_job_ && !frame_operation_) return *operation_;
   const clcore::Operation *const before = std::exchange(operation_, nullptr);
-  operation_ = &kind_.operation(operations_, job_);
+  operation_ = frame_operation_
+                   ? &frame_operation_(operations_, job_, {history_.at(0).buffer.get(), layout, !has_given_a_frame_})
+                   : &kind_.operation(operations_, job_);
   if (operation_ != before || job_.in != operation_job_.in)
     GST_INFO_OBJECT(element_, "plan %s %dx%d to %s %dx%d: %s", job_.in->format().name.c_str(), job_.crop.x.size,
                     job_.crop.y.size, job_.out->format().name.c_str(), job_.out->width, job_.out->height,
@@ -237,7 +256,7 @@ clcore::Operation &Stream::operation() {
 }
 
 void Stream::process(const BufferLayout &layout, GstBuffer *out) {
-  clcore::Operation &work = operation();
+  clcore::Operation &work = operation(layout);
   clcore::Frames frames({}, 0, {});
   for (int time = -neighbours().past; time <= neighbours().future; time++) {
     if (!history_.has(time)) continue;

@@ -48,11 +48,12 @@ class Stream {
   [[nodiscard]] Job typical_job() const;
   [[nodiscard]] GstClockTime input_duration(int buffers) const;
   Owned<GstBuffer> output_of(GstBuffer *in, int &count);
+  int choose_region(GstBuffer *in);
   [[nodiscard]] bool can_pass_through(GstBuffer *in, const BufferLayout &layout) const;
   Owned<GstBuffer> new_output(GstBuffer *in, const BufferLayout &layout);
   void process(const BufferLayout &layout, GstBuffer *out);
   void set_field_flags(GstBuffer *out, const clcore::Placement &moved) const;
-  clcore::Operation &operation();
+  clcore::Operation &operation(const BufferLayout &layout);
 
   [[nodiscard]] clcore::Placement placement(const Job &job) const;
   void warn_of_unused_property();
@@ -67,11 +68,14 @@ class Stream {
   Properties properties_;  // The latest. The job has those of its own frame.
   Job job_, operation_job_;
   clcore::OperationCache operations_;
+  FrameOperation frame_operation_;
+  std::vector<Region> regions_;             // Of the current frame
   clcore::Operation *operation_ = nullptr;  // For operation_job_
   Owned<GstBufferPool> pool_;
   clcore::Delivery delivery_ = clcore::Delivery::kHost;
   bool downstream_reads_video_meta_ = false, application_wants_device_ = false;
-  bool has_warned_ = false, passed_through_ = false, is_backwards_ = false, same_curve_ = true, same_pixels_ = false;
+  bool has_given_a_frame_ = false, has_warned_ = false, passed_through_ = false, is_backwards_ = false,
+       same_curve_ = true, same_pixels_ = false;
 };
 
 }  // namespace gstcl

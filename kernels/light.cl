@@ -43,6 +43,12 @@ INLINE Floats from_bt1886(const Floats x) {
   return root * root;
 }
 
+// A camera's curve, with the constants of ITU-T H.273, at which its two parts meet.
+INLINE Floats to_bt709(const Floats x) {
+  const float knee = 0.018053969f;
+  return x < knee ? x * 4.5f : at_most_one(raised(at_least(x, knee), 0.45f) * 1.0992968f - 0.0992968f);
+}
+INLINE Pixel light_to_bt709(const Pixel p) { return EACH_COLOUR(to_bt709, p); }
 INLINE Pixel bt1886_to_light(const Pixel p) { return EACH_COLOUR(from_bt1886, p); }
 INLINE Pixel light_to_bt1886(const Pixel p) { return EACH_COLOUR(to_bt1886, p); }
 

@@ -1,13 +1,16 @@
 fs = import('fs')
 embedded = []
-# Each file becomes a string in kernels/embedded.hpp: median/keys.cl is kernels::median_keys.
+# Each file becomes a string in kernels/embedded.hpp: median/slice.cl is kernels::median_slice.
 foreach file : [
   'canny.cl',
   'colour.cl',
   'deinterlace.cl',
+  'demosaic.cl',
   'frames.cl',
+  'in_range.cl',
+  'keys.cl',
   'light.cl',
-  'median/keys.cl',
+  'median/adding.cl',
   'median/select.cl',
   'median/slice.cl',
   'median/slices.cl',
@@ -15,11 +18,13 @@ foreach file : [
   'primitives/cpu.cl',
   'primitives/cpu_access.cl',
   'primitives/cpu_blocks.cl',
+  'primitives/cpu_lines.cl',
   'primitives/fixed_point.cl',
   'primitives/floats.cl',
   'primitives/gpu.cl',
   'primitives/gpu_access.cl',
   'primitives/gpu_blocks.cl',
+  'primitives/gpu_lines.cl',
   'primitives/instructions.cl',
   'primitives/powers.cl',
   'primitives/products.cl',
@@ -34,10 +39,17 @@ foreach file : [
   'shared/canny_tile.h',
   'shared/filter_table.h',
   'shared/pq.h',
+  'shared/sliding.h',
   'shared/srgb.h',
+  'sliding/extremes.cl',
+  'sliding/gaussian.cl',
+  'sliding/strips.cl',
   'sobel.cl',
   'unpack/palette.cl',
   'unpack/tiles.cl',
+  'user/call.cl',
+  'user/interface.cl',
+  'user/pixels.cl',
 ]
   name = file.split('.')[0].underscorify()
   embedded += 'inline constexpr std::string_view @0@ = R"opencl('.format(name) + fs.read(file) + ')opencl";'

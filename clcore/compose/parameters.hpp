@@ -11,6 +11,7 @@
 namespace clcore {
 
 using Float4 = std::array<float, 4>;
+using Float16 = std::array<float, 16>;
 
 // A type's name in OpenCL C. A structure from kernels/shared/ has the same name in both languages.
 template <class Type>
@@ -22,6 +23,7 @@ CLCORE_OPENCL_TYPE(int, "int");
 CLCORE_OPENCL_TYPE(unsigned, "uint");
 CLCORE_OPENCL_TYPE(float, "float");
 CLCORE_OPENCL_TYPE(Float4, "float4");
+CLCORE_OPENCL_TYPE(Float16, "float16");
 CLCORE_OPENCL_TYPE(Box, "Box");
 CLCORE_OPENCL_TYPE(LaunchRows, "LaunchRows");
 

@@ -50,8 +50,8 @@ std::string PlaneAccess::address(int row, int byte) const {
 
 void PlaneAccess::prefetch(int row) const {
   constexpr int kCacheLine = 64;
-  for (int byte = 0; body_.source.schedule.clang_vectors && byte < block_bytes; byte += kCacheLine)
-    body_.run(call("prefetch_next_row", address(row, byte)));
+  if (!body_.source.schedule.clang_vectors || !origin_.prefetches) return;
+  for (int byte = 0; byte < block_bytes; byte += kCacheLine) body_.run(call("prefetch_next_row", address(row, byte)));
 }
 
 }  // namespace clcore

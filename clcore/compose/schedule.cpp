@@ -19,6 +19,7 @@ void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
       schedule.transposing = {std::min(2 * floats, kLongestVector), 1};
   schedule.convert_by_functions = {std::min(4 * floats, longest), 1};
   schedule.convert_in_pairs = {floats, 1, 2};
+  schedule.demosaic = {floats, 2, 2};
   schedule.light_lanes = std::min(2 * floats, longest);
   schedule.filter_of_one_component = {floats, 4};
   schedule.filter = {floats, 6};
@@ -26,6 +27,7 @@ void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
   schedule.deinterlace_components = {floats, 1};
   schedule.thinning = {floats, 4};
   schedule.joining = {8, 8};
+  schedule.user_kernel = schedule.convert;
   schedule.vectors_at_once = 4;
   // PoCL's local memory has the size of the second cache, which must also hold the frames' rows.
   schedule.local_line_bytes =
@@ -36,6 +38,11 @@ void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
   // A network keeps dozens of vectors alive, so each must be a single register.
   const int bytes = hardware.has_clang_vectors ? hardware.vector_bytes : kLongestVector;
   schedule.median = {{{{bytes, 4}}, {{bytes, 4}}, {{bytes, 2}}}};
+  schedule.blur = schedule.convert_by_functions;
+  schedule.extreme = {hardware.has_clang_vectors ? std::min(4 * bytes, 128) : bytes, 1};
+  schedule.blurred_lines = 1;
+  schedule.extreme_lines = 16;
+  schedule.sliding_line_bytes = 8 << 10;
 }
 
 void schedule_for_gpu(const Hardware &hardware, Schedule &schedule) {
@@ -47,13 +54,14 @@ void schedule_for_gpu(const Hardware &hardware, Schedule &schedule) {
   schedule.convert = schedule.convert_in_pairs = schedule.convert_by_functions = {4, 2};
   schedule.convert_to_deep_pixels = {2, 2};
   schedule.convert_large_pixels = {2, 1};
+  schedule.demosaic = {2, 2, 2};
   schedule.filter_of_one_component = {8, 8};
   schedule.filter = {8, 4};
   schedule.deinterlace = {4, 4};
   schedule.deinterlace_components = {2, 1};
   schedule.thinning = schedule.joining = {8, 2};
   schedule.curves_by_table = true;
-  schedule.separable = {4, 1};
+  schedule.user_kernel = schedule.separable = {4, 1};
   schedule.transposing = {4, 4};
   schedule.vectors_at_once = 1;
   schedule.longest_line = 1024;
@@ -61,6 +69,9 @@ void schedule_for_gpu(const Hardware &hardware, Schedule &schedule) {
   schedule.local_line_bytes = static_cast<int>(std::min<size_t>(hardware.local_memory_bytes, 32 << 10) * 7 / 8);
   schedule.median = {{{{8, 8}}, {{2, 8}, 12}, {{}, 32}}};
   if (hardware.adds_faster_than_it_compares) schedule.added_comparators_percent = 60;
+  schedule.blur = schedule.extreme = {4, 1};
+  schedule.blurred_lines = 4;
+  schedule.extreme_lines = 16;
   schedule.slice_lanes = 1;
   schedule.most_radius_in_registers = 5;
 }

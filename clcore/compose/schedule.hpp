@@ -39,6 +39,7 @@ struct Schedule {
   BlockShape convert_by_functions;    // Where the plan has long chains of arithmetic, whose latencies must overlap
   BlockShape convert_to_deep_pixels;  // Of 6 bytes or more
   BlockShape convert_large_pixels;    // Of 12 bytes or more, on either side
+  BlockShape demosaic;                // In pairs, and an even number of rows
   int light_lanes = 0;                // With `simd`, for a change of light, whose chains are the longest of all
   bool curves_by_table = false;       // On a CPU, computing a transfer curve is faster than a table look-up
 
@@ -48,11 +49,18 @@ struct Schedule {
   BlockShape thinning;                             // Canny's first pass. It has 2, 4 or 8 rows.
   BlockShape joining;  // Canny's second: 8 lanes, and 8 rows for a whole tile or 2 for a quarter of its work
 
+  BlockShape user_kernel;  // Of one row
+
   BlockShape separable;
   BlockShape transposing;  // For a separable filter that makes columns of rows
   int vectors_at_once;     // Sums that a work-item keeps as it fills lines
   int local_line_bytes;    // The local memory that a work-group's lines may take
   int longest_line;        // In samples. A longer one would crowd a cache, or leave room for fewer groups at a time.
+
+  BlockShape blur;                   // Of one row
+  BlockShape extreme;                // Of one row. With `simd`, the lanes count bytes.
+  int blurred_lines, extreme_lines;  // How many a work-group of those two fills at a time, at most
+  int sliding_line_bytes = 0;        // With `simd`: the longest of their lines, unless the window is very wide
 
   std::array<NetworkSchedule, 3> median;  // For radius 1, 2 and 3
   int added_comparators_percent = 0;      // The share of a network's comparators that is done by additions

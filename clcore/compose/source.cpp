@@ -33,11 +33,9 @@ Source::Source(const Schedule &schedule, BlockShape shape, Lanes kind, std::init
       numbers_(kind.numbers) {
   if (is_fixed_point()) lanes *= 2;
   int group = 1;
-  bool half_floats = false;
   for (const Signature::Frame &frame : frames) {
     group = std::lcm(group, frame.format->group_pixels());
     rows = round_up(rows, frame.format->chroma.y);
-    half_floats = half_floats || (frame.format->is_float() && frame.format->components[0].depth == 16);
   }
   while (lanes * shape.pixels_in_lane < group) lanes *= 2;
   step = lanes * shape.pixels_in_lane / group * group;
@@ -54,7 +52,6 @@ Source::Source(const Schedule &schedule, BlockShape shape, Lanes kind, std::init
   define("NATIVE_MATH", schedule.native_math);
   define("FLOATING_POINT", numbers_ == Lanes::Numbers::kFloats);
   define("FIXED_POINT", is_fixed_point());
-  define("HALF_FLOATS", half_floats);
   define_vector_types();
 }
 
@@ -73,7 +70,7 @@ void Source::define_vector_types() {
   name(signed_code, "Ints", "Int");
   name("uint", "WideCodes");
   if (lane_bytes == sizeof(float)) name("float", "Floats");
-  if (numbers_ != Lanes::Numbers::kNone) name(is_fixed_point() ? signed_code : "float", "Numbers", "Number");
+  if (has_numbers()) name(is_fixed_point() ? signed_code : "float", "Numbers", "Number");
 }
 
 std::string Source::access_type(int unit_bytes, int units) {
@@ -90,7 +87,7 @@ Program Source::finish(const std::string &function, bool gains_from_unchecked) &
   using namespace kernels;
   std::string text =
       cat(definitions_, primitives_common, schedule.simd ? primitives_cpu : primitives_gpu, primitives_instructions);
-  if (numbers_ != Lanes::Numbers::kNone) text += is_fixed_point() ? primitives_fixed_point : primitives_floats;
+  if (has_numbers()) text += is_fixed_point() ? primitives_fixed_point : primitives_floats;
   text += cat(shared_arguments, types_, frames, schedule.simd ? primitives_cpu_access : primitives_gpu_access);
   for (const std::string &type : access_types_) text += cat("DEFINE_ACCESS(", type, ")\n");
   text += signature.arguments_type() + pieces_;

@@ -75,6 +75,7 @@ class Source {
   }
 
   const Format &format_of(FrameParameter frame) { return *signature.frame(frame).format; }
+  [[nodiscard]] bool has_numbers() const { return numbers_ != Lanes::Numbers::kNone; }
   [[nodiscard]] bool is_fixed_point() const { return numbers_ == Lanes::Numbers::kFixedPoint; }
 
   // Returns the name of a vector of unsigned units, and sees that load_NAME and store_NAME exist.

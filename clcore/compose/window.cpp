@@ -14,17 +14,17 @@ std::string Window::numbers(int component, int row, int shift) {
 }
 
 std::string Window::converted(int component, int row, int shift, const std::string &type, const Conversion &convert) {
-  const int spacing = reader_.format.components[component].subsampling.x, count = body_.source.step / spacing;
+  const int spacing = reader_.format.components[component].subsampling.x, count = body_.source.step / spacing / every_;
   // In each lane, the furthest neighbour up to `shift` that exists is either the one wanted or the edge of the row.
   const auto value_if_furthest = [&](int neighbour) {
     const int source = edges_ == Edges::kRepeat ? neighbour : 2 * neighbour - shift;
-    return convert(reader_.codes(component, row, source * distance_, count));
+    return convert(reader_.codes(component, row, source * distance_, count, every_));
   };
   std::string value = value_if_furthest(0);
   for (int neighbour = 0; neighbour != shift;) {
     neighbour += shift < 0 ? -1 : 1;
-    value =
-        where_in_row(body_, type, run_of(neighbour * distance_, count), spacing, value_if_furthest(neighbour), value);
+    value = where_in_row(body_, type, run_of(neighbour * distance_, count, every_), spacing,
+                         value_if_furthest(neighbour), value);
   }
   return value;
 }

@@ -15,9 +15,9 @@ class Window {
   using Conversion = std::function<std::string(const std::string &codes)>;
 
   // Mirroring needs a plane that is larger than the window's radius. `distance` multiplies each horizontal shift, for a
-  // plane that interleaves several components.
-  Window(Body &body, FrameParameter frame, Edges edges = Edges::kRepeat, int distance = 1)
-      : body_(body), reader_(body, frame, edges), edges_(edges), distance_(distance) {}
+  // plane that interleaves several components. With `every` at 2, the lanes' own samples are the even ones.
+  Window(Body &body, FrameParameter frame, Edges edges = Edges::kRepeat, int distance = 1, int every = 1)
+      : body_(body), reader_(body, frame, edges), edges_(edges), distance_(distance), every_(every) {}
 
   // A variable of `Numbers`: the values of the codes that lie in row `row` of the block, `shift` neighbours to the
   // right of each lane's own. Both count on the component's own grid, and may be negative.
@@ -29,7 +29,7 @@ class Window {
   Body &body_;
   Reader reader_;
   Edges edges_;
-  int distance_;
+  int distance_, every_;
 };
 
 // `inside` in each lane i for which the row has a sample offsets[i] after the block's origin, and otherwise `outside`.

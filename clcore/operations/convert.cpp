@@ -8,6 +8,7 @@
 #include "clcore/compose/vectors.hpp"
 #include "clcore/compose/window.hpp"
 #include "clcore/compose/writer.hpp"
+#include "clcore/operations/demosaic.hpp"
 
 namespace clcore {
 namespace {
@@ -31,7 +32,9 @@ class Composer {
         across_(recipe.across),
         down_(recipe.down),
         phases_(phases),
-        count_(source.step / phases) {}
+        count_(source.step / phases) {
+    if (in_.mosaic) demosaic_.emplace(body_, recipe.develops);
+  }
 
   void compose() {
     // A division's error can move an exact half, so such results are rounded with a tolerance. After a transfer curve
@@ -127,6 +130,7 @@ class Composer {
   }
 
   Sample full_size_input(int c, const Sites &sites) {
+    if (demosaic_) return demosaic_->colour(c, sites.row, sites.shift);
     return decode(body_, in_, c, reader_.codes(c, sites.row, sites.shift, count_, phases_));
   }
 
@@ -183,6 +187,7 @@ class Composer {
 
   Body body_;
   Reader reader_;
+  std::optional<Demosaic> demosaic_;
   const Recipe &recipe_;
   const Format &in_, &out_;
   const ChromaAxis &across_, &down_;
@@ -193,6 +198,7 @@ int pixel_bytes(const Format &format) { return format.planes[0].group_bytes / fo
 
 BlockShape shape_for(const Schedule &schedule, const Recipe &recipe, int phases) {
   const Format &in = *recipe.in, &out = *recipe.out;
+  if (in.mosaic) return schedule.demosaic;
   if (recipe.changes_light && schedule.simd) return {schedule.light_lanes, 1, phases};
   if (phases > 1 && (schedule.simd || out.is_subsampled() || !recipe.across.in_cosited))
     return schedule.convert_in_pairs;
@@ -205,11 +211,11 @@ BlockShape shape_for(const Schedule &schedule, const Recipe &recipe, int phases)
 Program compose(const Schedule &schedule, const Recipe &recipe) {
   const Format &in = *recipe.in, &out = *recipe.out;
   const bool fits_16_bits = !recipe.weighs_input && !recipe.weighs_output && !recipe.dithers &&
-                            fixed_point::can_convert(in, recipe.plan, out);
+                            (!in.mosaic || in.depth() == 8) && fixed_point::can_convert(in, recipe.plan, out);
   const Lanes lanes = fits_16_bits ? Lanes::fixed_point_if_faster(schedule) : Lanes::floats();
   // A pair of such pixels is three lanes' worth, and whole lanes are the cheapest to shuffle.
   const auto pairs_fill_lanes = [&](const Format &format) { return 2 * pixel_bytes(format) == 3 * lanes.bytes; };
-  const bool in_pairs = in.is_subsampled() || out.is_subsampled() ||
+  const bool in_pairs = in.is_subsampled() || out.is_subsampled() || in.mosaic ||
                         (schedule.clang_vectors && (pairs_fill_lanes(in) || pairs_fill_lanes(out)));
   const int phases = in_pairs ? 2 : 1;
   Source source(schedule, shape_for(schedule, recipe, phases), lanes, {{kIn, recipe.in}, {kOut, recipe.out}});
@@ -225,8 +231,9 @@ Convert::Recipe::Recipe(const Schedule &schedule, const Settings &settings)
       out(settings.out.format),
       plan(plan_conversion(settings.in, settings.out, settings.pixels)),
       changes_light(settings.pixels.light.has_value()),
-      dithers(is_dithered(*in, *out, out->has_hue() ? 1 : 0, settings.pixels.dithers)) {
-  if (schedule.curves_by_table) plan = with_table(plan, settings.in);
+      dithers(is_dithered(*in, *out, out->has_hue() ? 1 : 0, settings.pixels.dithers)),
+      develops(settings.pixels.development.has_value()) {
+  if (schedule.curves_by_table && !in->mosaic) plan = with_table(plan, settings.in);
   const auto axis = [&](int from, int to, bool in_cosited, bool out_cosited) {
     return ChromaAxis{from > 1, to > 1, in_cosited, out_cosited, settings.chroma_filter, plan.keeps_chroma_apart()};
   };

@@ -7,6 +7,7 @@
 namespace clcore {
 
 // Any encoding to any other at the same size, in one pass. Chroma that is subsampled by 4 can only be rearranged.
+// The input may be a mosaic.
 class Convert final : public BlockOperation {
  public:
   struct Settings {
@@ -23,7 +24,7 @@ class Convert final : public BlockOperation {
 
     const Format *in, *out;
     Plan plan;
-    bool changes_light, dithers;
+    bool changes_light, dithers, develops;
     ChromaAxis across{}, down{};
     bool weighs_input, weighs_output;  // By alpha, where chroma is blended before the plan and after it
   };

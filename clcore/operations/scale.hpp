@@ -10,8 +10,8 @@ class Scale final : public SeparableFilter {
  public:
   struct Geometry {
     Size in, out;
-    // The crop lies inside the input and is not empty. The picture starts and ends on whole samples of the output's
-    // chroma.
+    // The crop lies inside the input, and is empty only if the picture is. The picture starts and ends on whole samples
+    // of the output's chroma.
     Placement placement;
     ScaleMethod method = ScaleMethod::kBilinear;
 

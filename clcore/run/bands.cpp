@@ -6,8 +6,6 @@
 namespace clcore {
 namespace {
 
-constexpr int kRowMultiple = 16;
-
 // Hands out the bytes of a frame's memories from the top row down. A plane's share of a memory ends where the next
 // plane starts, so padding is handed out too.
 class Cursor {
@@ -76,7 +74,7 @@ std::vector<Band> cut_into_bands(const Operation &operation, const Frames &frame
   const int height = frames.out.height;
   std::vector<Band> bands;
   for (int begin = 0, end = 0; begin < height; begin = end) {
-    end = std::ssize(bands) == most - 1 ? height : std::min(begin + round_up(band_rows, kRowMultiple), height);
+    end = std::ssize(bands) == most - 1 ? height : std::min(begin + round_up(band_rows, kBandRowMultiple), height);
     const int needed = rows_needed(operation, frames, end);
     Band &band = bands.emplace_back(Band{{}, {begin, end}, output.advance(end)});
     for (Cursor &input : inputs) std::ranges::copy(input.advance(needed), std::back_inserter(band.inputs));
@@ -86,7 +84,7 @@ std::vector<Band> cut_into_bands(const Operation &operation, const Frames &frame
 
 int band_rows_within(const Operation &operation, const Frames &frames, int input_rows) {
   int rows = 0;
-  while (rows_needed(operation, frames, rows + kRowMultiple) <= input_rows) rows += kRowMultiple;
+  while (rows_needed(operation, frames, rows + kBandRowMultiple) <= input_rows) rows += kBandRowMultiple;
   return rows;
 }
 

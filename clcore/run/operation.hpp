@@ -11,6 +11,8 @@
 
 namespace clcore {
 
+inline constexpr int kBandRowMultiple = 16;
+
 // The kernels that turn one kind of frame into another. For one thread at a time.
 //
 // For an OperationCache, a subclass also has a type `Settings`, a constructor from a context and those settings, and:
@@ -19,7 +21,8 @@ class Operation {
  public:
   virtual ~Operation() = default;
 
-  // Queues the kernels that write `rows` of the output, which begin at a multiple of 16. Does not wait, flush or copy.
+  // Queues the kernels that write `rows` of the output, which begin at a multiple of kBandRowMultiple. Does not wait,
+  // flush or copy.
   virtual void enqueue(Batch &batch, const Frames &frames, Rows rows) = 0;
 
   // How many rows of `in` it takes to make the output's first `out_rows`. None if a frame cannot be done in parts.

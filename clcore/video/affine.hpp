@@ -30,6 +30,11 @@ struct Affine {
   Vector offset{};
 };
 
+inline std::array<float, 4> as_float4(const Vector &values) {
+  return {static_cast<float>(values[0]), static_cast<float>(values[1]), static_cast<float>(values[2]),
+          static_cast<float>(values[3])};
+}
+
 // The nearest integer if only rounding error separates them, or else `value`.
 double snapped(double value);
 

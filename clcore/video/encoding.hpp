@@ -30,6 +30,18 @@ struct Normalisation {
 enum class ChromaFilter { kLinear, kNearest };
 enum class AlphaMode { kKeep, kPremultiply, kUnpremultiply };
 
+// What turns a sensor's samples into a picture, in this order.
+struct Development {
+  enum class Gamma { kNone, kSrgb, kBt709 };
+
+  double black_level = 0;  // A code below the greatest
+  std::array<double, 3> gains{1, 1, 1};
+  std::array<double, 9> matrix{1, 0, 0, 0, 1, 0, 0, 0, 1};  // Row by row
+  Gamma gamma = Gamma::kNone;
+
+  bool operator==(const Development &) const = default;
+};
+
 // What a user can ask of each pixel, beyond the change of encoding.
 struct PixelSettings {
   AlphaMode alpha_mode = AlphaMode::kKeep;
@@ -37,6 +49,7 @@ struct PixelSettings {
   std::optional<LightChange> light = {};
   std::optional<std::array<double, 2>> grey_range = {};  // The codes of a grey input's black and white
   bool dithers = false;
+  std::optional<Development> development = {};  // For a mosaic
 };
 
 // Whether an output component is dithered, which it can be only where it has less depth than the input.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -52,6 +53,14 @@ struct Plane {
   [[nodiscard]] int rows(int height) const { return ceil_div(height, row_pixels); }
 };
 
+// Where the red sample lies in each cell of 2 by 2 pixels. Blue is diagonally opposite, and the other two are green.
+struct Mosaic {
+  int red_x, red_y;
+
+  // 0, 1 or 2 for R, G or B.
+  [[nodiscard]] int colour_at(int x, int y) const { return floor_mod(x - red_x, 2) + floor_mod(y - red_y, 2); }
+};
+
 struct Format {
   // `layout` lists a group of each plane, lowest bit first, with | between planes: a letter and a count of bits for
   // each field. R, G, B or Y, U, V or a, b, c are the three components, A is alpha, x is zeros and X is ones.
@@ -83,6 +92,8 @@ struct Format {
   int word_bytes = 1;     // With kBigEndian: the size of the words whose bytes are stored in reverse
   bool is_array = false;  // Ours, not GStreamer's: rows are tightly packed, and it is chosen only when asked for
   int hue_period = 0;     // The code of a full turn
+  // Set for a sensor's format, in which R, G and B all name the same sample, and each pixel has only one of them.
+  std::optional<Mosaic> mosaic;
 };
 
 // In order of preference, array formats last.
@@ -90,6 +101,11 @@ const std::vector<Format> &formats();
 
 // Null if there is none of that name.
 const Format *find_format(std::string_view name);
+
+// The formats of video/x-bayer. They count as arrays, though their rows are padded.
+const std::vector<Format> &mosaic_formats();
+// The least width and height at which a mosaic's edges can be mirrored.
+inline constexpr int kLeastMosaicSide = 4;
 
 // An input format in tiles or with a palette. Its frames are unpacked into plain rows before anything reads them.
 struct IndirectFormat {

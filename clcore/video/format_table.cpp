@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include <algorithm>
 
+#include "clcore/text.hpp"
 #include "clcore/video/format.hpp"
 
 namespace clcore {
@@ -207,6 +208,26 @@ const std::vector<Format> &formats() {
     for (const auto group :
          {byte_formats, little_endian_formats, other_deep_formats, big_endian_formats, array_formats})
       std::ranges::move(group(), std::back_inserter(*all));
+    return all;
+  }();
+  return table;
+}
+
+const std::vector<Format> &mosaic_formats() {
+  static const auto &table = *[] {
+    auto *const all = new std::vector<Format>;
+    for (const std::string words : {"", "10le", "10be", "12le", "12be", "14le", "14be", "16le", "16be"}) {
+      for (const std::string pattern : {"bggr", "gbrg", "grbg", "rggb"}) {
+        const int depth = words.empty() ? 8 : std::stoi(words), red = static_cast<int>(pattern.find('r'));
+        const bool is_big_endian = words.ends_with("be");
+        Format &format =
+            all->emplace_back(array(pattern + words, kRgb, cat("R", depth, " x", round_up(depth, 8) - depth),
+                                    is_big_endian ? Coding::kBigEndian : Coding::kInteger));
+        format.word_bytes = is_big_endian ? 2 : 1;
+        format.components[1] = format.components[2] = format.components[0];
+        format.mosaic = {red % 2, red / 2};
+      }
+    }
     return all;
   }();
   return table;

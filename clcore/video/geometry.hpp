@@ -2,6 +2,8 @@
 // Places in a frame, in pixels. Pixel i runs from i to i + 1.
 #pragma once
 
+#include <algorithm>
+
 namespace clcore {
 
 // A run of whole pixels.
@@ -9,6 +11,10 @@ struct Span {
   int start = 0, size = 0;
 
   [[nodiscard]] int end() const { return start + size; }
+  [[nodiscard]] Span within(Span other) const {
+    const int first = std::max(start, other.start);
+    return {first, std::max(std::min(end(), other.end()) - first, 0)};
+  }
   bool operator==(const Span &) const = default;
 };
 
@@ -21,6 +27,8 @@ struct Size {
 struct Rect {
   Span x, y;
 
+  [[nodiscard]] bool is_empty() const { return x.size == 0 || y.size == 0; }
+  [[nodiscard]] Rect within(const Rect &other) const { return {x.within(other.x), y.within(other.y)}; }
   [[nodiscard]] Size size() const { return {x.size, y.size}; }
   bool operator==(const Rect &) const = default;
 };
@@ -69,6 +77,8 @@ struct Placement {
   [[nodiscard]] Point to_input(Point place) const {
     return {across().to_input(turned(place).x), down().to_input(turned(place).y)};
   }
+  // The output is all border.
+  [[nodiscard]] bool is_empty() const { return crop.is_empty(); }
   [[nodiscard]] bool moves() const { return crop != picture || orientation != Orientation{}; }
   [[nodiscard]] bool resizes() const { return crop.size() != turned(picture).size(); }
   // Whether the even rows of an interlaced frame become its odd ones. Fields that are resized stay what they are.

@@ -92,7 +92,9 @@ std::vector<Leg> legs_back_to_rgb(const Encoding &encoding, bool linear_light, b
 class Builder {
  public:
   Builder(const Encoding &in, const PixelSettings &settings) : equal_is_grey_(in.format->model == kRgb) {
-    if (settings.grey_range) {
+    if (settings.development) {
+      develop(*settings.development, low_bits(in.format->depth()));
+    } else if (settings.grey_range) {
       const auto [black, white] = *settings.grey_range;
       call({.function = "stretch_grey",
             .parameters = {{"grey_range", {static_cast<float>(black), static_cast<float>(1 / (white - black))}}}});
@@ -140,6 +142,23 @@ class Builder {
   }
 
  private:
+  void develop(const Development &wanted, double white) {
+    const auto [red, green, blue] = wanted.gains;
+    const auto inverse = [](double gain) { return gain > 1e-9 ? 1 / gain : 0; };
+    const auto row = [&](const char *name, size_t first) {
+      return CallStep::Parameter{name,
+                                 as_float4({wanted.matrix[first], wanted.matrix[first + 1], wanted.matrix[first + 2]})};
+    };
+    call({.function = "balance",
+          .parameters = {{kGainsName, as_float4({red, green, blue})},
+                         {"inverse_gains", as_float4({inverse(red), inverse(green), inverse(blue)})},
+                         {"levels", as_float4({wanted.black_level, 1 / (white - wanted.black_level)})}}});
+    call({.function = "mix_colours", .parameters = {row("to_red", 0), row("to_green", 3), row("to_blue", 6)}});
+    clamp();
+    if (wanted.gamma == Development::Gamma::kSrgb) call({"unlinearise", {1}, true});
+    if (wanted.gamma == Development::Gamma::kBt709) call({"light_to_bt709", {}, true});
+  }
+
   // If the last step only multiplies the three colours by one gain, this takes that out of it and returns it.
   double take_last_gain() {
     auto *const last = steps_.empty() ? nullptr : std::get_if<AffineStep>(&steps_.back());
@@ -258,6 +277,14 @@ Plan plan_conversion(const Encoding &in, const Encoding &out, const PixelSetting
   if (stays_float && ((!from.is_float() && !from.is_colour_space()) || settings.light)) pixel.clamp();
   if (stays_float && settings.normalisation) normalise(pixel, *settings.normalisation);
   return std::move(pixel).finish(out);
+}
+
+Vector codes_of_colour(uint32_t argb, const Encoding &encoding) {
+  const auto byte = [&](int shift) { return static_cast<double>(argb >> shift & 0xff); };
+  Vector codes{byte(16), byte(8), byte(0), byte(24)};
+  for (const Step &step : plan_conversion({find_format("RGBA")}, encoding).steps)
+    if (const auto *const affine = std::get_if<AffineStep>(&step)) codes = affine->map(codes);
+  return codes;
 }
 
 Plan with_table(Plan plan, const Encoding &in) {

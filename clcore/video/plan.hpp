@@ -82,6 +82,9 @@ struct Plan {
   std::vector<Step> steps;
 };
 
+// The parameter of a development's gains. Demosaicing applies them, since it assumes that a grey has equal samples.
+inline constexpr const char *kGainsName = "gains";
+
 // From the codes of `in` to those of `out`, not yet rounded. A component that `in` lacks is 0, or 1 for alpha.
 // With `overshoots` the input has been filtered, and may lie beyond the range of its codes.
 Plan plan_conversion(const Encoding &in, const Encoding &out, const PixelSettings &settings = {},
@@ -90,6 +93,9 @@ Plan plan_conversion(const Encoding &in, const Encoding &out, const PixelSetting
 // If the plan starts by taking 8-bit RGB to linear light, the same plan with a table for that. Otherwise it is
 // unchanged.
 Plan with_table(Plan plan, const Encoding &in);
+
+// The unrounded codes of the colour 0xAARRGGBB in RGB, YUV or grey.
+Vector codes_of_colour(uint32_t argb, const Encoding &encoding);
 
 // From a format's values, on which black is 0 and white is 1, to its codes.
 Affine values_to_codes(const Encoding &encoding);

@@ -79,6 +79,7 @@ bool Grid::lies_in(int sample, Span pixels) const {
 
 std::vector<Taps> resampling_taps(ScaleMethod method, const Grid &from, const Grid &to, const AxisMap &map) {
   const Span crop = map.crop, picture = map.picture;
+  if (picture.size == 0) return std::vector<Taps>(to.count);
   // A resize follows the turn, so a tie goes to the sample that is the later one once mirrored.
   const double nudge = method == ScaleMethod::kNearest && map.mirrors && crop.size != picture.size ? -1e-7 : 0;
   const double step = static_cast<double>(crop.size) * to.spacing / (static_cast<double>(picture.size) * from.spacing);

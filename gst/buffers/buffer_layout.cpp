@@ -65,6 +65,12 @@ void add_second_field_chroma(clcore::Frame &frame, int64_t size) {
   }
 }
 
+// Cameras pad a row to four bytes, and GStreamer's own Bayer elements to four pixels. The buffer's size tells which.
+int mosaic_stride(GstBuffer *buffer, const VideoCaps &video) {
+  const int padded = video.format().planes[0].row_bytes(clcore::round_up(video.width, 4));
+  return gst_buffer_get_size(buffer) == static_cast<gsize>(padded) * video.height ? padded : video.stride[0];
+}
+
 clcore::Span clipped(guint start, guint size, int limit) {
   const guint first = std::min<guint>(start, limit);
   return {static_cast<int>(first), static_cast<int>(std::min(size, limit - first))};
@@ -143,7 +149,7 @@ BufferLayout::BufferLayout(GstBuffer *buffer, const VideoCaps &video, bool can_c
     const clcore::Plane &plane = format.planes[p];
     constexpr gsize kBeyondAnyBuffer = gsize{1} << 60;
     const auto offset = static_cast<int64_t>(std::min(meta ? meta->offset[p] : video.offset[p], kBeyondAnyBuffer));
-    const int stride = meta ? meta->stride[p] : video.stride[p];
+    const int stride = meta ? meta->stride[p] : format.mosaic ? mosaic_stride(buffer, video) : video.stride[p];
     frame.planes.push_back({nullptr,
                             offset + int64_t{stride} * plane.rows(top / fields_in_frame) + plane.row_bytes(left),
                             stride, plane.rows(frame.height)});

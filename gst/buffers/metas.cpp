@@ -143,12 +143,14 @@ void carry_over(GstBuffer *from, GstBuffer *to, const Placement &placement, cons
     const GType api = meta->info->api;
     const bool spent = (likeness.applied_crop_meta && api == GST_VIDEO_CROP_META_API_TYPE) ||
                        (moves && meta->info == gst_meta_get_info(GST_CL_PICTURE_META));
+    const bool holds_places = gst_meta_api_type_has_tag(api, g_quark_from_static_string(GST_META_TAG_VIDEO_SIZE_STR));
     if (spent || !meta->info->transform_func || !still_holds(api, likeness)) continue;
+    if (placement.is_empty() && (holds_places || api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)) continue;
     if (moves && api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
       move_region(*reinterpret_cast<GstVideoRegionOfInterestMeta *>(meta), to, placement);
     } else if (moves && api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE) {
       move_overlays(reinterpret_cast<GstVideoOverlayCompositionMeta *>(meta)->overlay, to, placement);
-    } else if (moves && gst_meta_api_type_has_tag(api, g_quark_from_static_string(GST_META_TAG_VIDEO_SIZE_STR))) {
+    } else if (moves && holds_places) {
       move_other(meta, from, to, placement);
     } else if (placement.orientation == clcore::Orientation{} ||
                !gst_meta_api_type_has_tag(api, g_quark_from_static_string(GST_META_TAG_VIDEO_ORIENTATION_STR))) {
@@ -158,7 +160,25 @@ void carry_over(GstBuffer *from, GstBuffer *to, const Placement &placement, cons
   }
 }
 
-void set_picture_meta(GstBuffer *buffer, const Placement &placement) {
+std::vector<Region> regions_of(GstBuffer *buffer, clcore::Size frame) {
+  // A detector whose box starts outside the frame has stored a negative number in the unsigned field.
+  const auto inside = [](guint start, guint size, int limit) {
+    const int64_t signed_start = static_cast<gint>(start);
+    const int64_t first = std::clamp<int64_t>(signed_start, 0, limit),
+                  end = std::clamp<int64_t>(signed_start + size, first, limit);
+    return Span{static_cast<int>(first), static_cast<int>(end - first)};
+  };
+  std::vector<Region> regions;
+  gpointer state = nullptr;
+  while (GstMeta *const meta =
+             gst_buffer_iterate_meta_filtered(buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)) {
+    const auto &region = *reinterpret_cast<GstVideoRegionOfInterestMeta *>(meta);
+    regions.push_back({{inside(region.x, region.w, frame.width), inside(region.y, region.h, frame.height)}, region.id});
+  }
+  return regions;
+}
+
+void set_picture_meta(GstBuffer *buffer, const Placement &placement, const std::optional<Region> &region) {
   GstCustomMeta *meta = gst_buffer_get_custom_meta(buffer, GST_CL_PICTURE_META);
   if (!meta) meta = gst_buffer_add_custom_meta(buffer, GST_CL_PICTURE_META);
   for (const auto &[prefix, box] : {std::pair("", placement.picture), {"source-", placement.crop}})
@@ -166,6 +186,7 @@ void set_picture_meta(GstBuffer *buffer, const Placement &placement) {
          {std::pair("x", box.x.start), {"y", box.y.start}, {"width", box.x.size}, {"height", box.y.size}})
       gst_structure_set(gst_custom_meta_get_structure(meta), clcore::cat(prefix, name).c_str(), G_TYPE_INT, value,
                         nullptr);
+  if (region) gst_structure_set(gst_custom_meta_get_structure(meta), "region-id", G_TYPE_INT, region->id, nullptr);
 }
 
 }  // namespace gstcl

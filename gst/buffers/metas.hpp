@@ -3,6 +3,9 @@
 
 #include <gst/gst.h>
 
+#include <optional>
+#include <vector>
+
 #include "clcore/video/geometry.hpp"
 
 namespace gstcl {
@@ -15,7 +18,17 @@ struct Likeness {
 // Gives `to` the timestamps and flags of `from`, and those of its metas that still hold, with their places moved.
 void carry_over(GstBuffer *from, GstBuffer *to, const clcore::Placement &placement, const Likeness &likeness);
 
+struct Region {
+  clcore::Rect box;
+  int id;
+
+  bool operator==(const Region &) const = default;
+};
+
+// A buffer's regions of interest, in the order in which they were added, each cut to a frame of this size.
+std::vector<Region> regions_of(GstBuffer *buffer, clcore::Size frame);
+
 // Says which part of the input is shown and where it lies between the borders, in place of any earlier scaler's word.
-void set_picture_meta(GstBuffer *buffer, const clcore::Placement &placement);
+void set_picture_meta(GstBuffer *buffer, const clcore::Placement &placement, const std::optional<Region> &region);
 
 }  // namespace gstcl

@@ -39,6 +39,10 @@ std::vector<std::string> options_for(const GstStructure *offer, const char *fiel
 
 std::optional<VideoCaps> fixate(const CapsRules &rules, const VideoCaps &from, const GstStructure *offer,
                                 const GstCapsFeatures *features, const Format &format, const char **reason) {
+  if (const char *const why = rules.objection_to_offer(offer)) {
+    if (reason) *reason = why;
+    return std::nullopt;
+  }
   const Owned<GstStructure> draft(gst_structure_copy(offer));
   gst_structure_set(draft.get(), "format", G_TYPE_STRING, format.name.c_str(), nullptr);
   rules.fixate(from, format, draft.get());
@@ -103,7 +107,13 @@ GstCaps *add_loosened(GstCaps *caps, const CapsRules &rules, GstPadDirection dir
 }  // namespace
 
 Owned<GstCaps> template_caps(const CapsRules &rules, GstPadDirection direction) {
-  std::vector<std::string> names = format_names([&](const Format &format) { return rules.takes(format); });
+  const bool is_bayer = direction == GST_PAD_SINK && rules.takes_mosaics();
+  std::vector<std::string> names = format_names(
+      [&](const Format &format) { return direction == GST_PAD_SINK ? rules.takes(format) : rules.gives(format); });
+  if (is_bayer) {
+    names.clear();
+    for (const Format &mosaic : clcore::mosaic_formats()) names.push_back(mosaic.name);
+  }
   const auto first_array = [&] { return std::ranges::find_if_not(names, gstreamer_knows); };
   for (const clcore::IndirectFormat &indirect : clcore::indirect_formats())
     if (direction == GST_PAD_SINK && rules.takes_any_input() && gstreamer_knows(indirect.name))
@@ -116,11 +126,12 @@ Owned<GstCaps> template_caps(const CapsRules &rules, GstPadDirection direction) 
     gst_structure_set(structure, "framerate", GST_TYPE_FRACTION_RANGE, 0, 1, G_MAXINT, 1, nullptr);
     gst_caps_append_structure_full(caps.get(), structure, features);
   };
-  add(gst_structure_new_empty("video/x-raw"), nullptr);
-  add(gst_structure_new("video/x-raw", "interlace-mode", G_TYPE_STRING, "alternate", nullptr), single_fields());
+  add(gst_structure_new_empty(is_bayer ? kBayer : kRaw), nullptr);
+  if (rules.takes_mosaics()) return caps;
+  add(gst_structure_new(kRaw, "interlace-mode", G_TYPE_STRING, "alternate", nullptr), single_fields());
   if (!rules.takes_any_input()) return caps;
   if (gstreamer_knows("DMA_DRM")) names.insert(first_array(), "DMA_DRM");
-  add(gst_structure_new_empty("video/x-raw"), gst_caps_features_new_any());
+  add(gst_structure_new_empty(kRaw), gst_caps_features_new_any());
   return caps;
 }
 

@@ -20,8 +20,11 @@ class CapsRules {
   explicit CapsRules(Properties properties) : properties(std::move(properties)) {}
   virtual ~CapsRules() = default;
 
-  // These two give the pad templates, and must not read the properties.
+  // These four give the pad templates, and must not read the properties.
   [[nodiscard]] virtual bool takes(const clcore::Format &) const { return true; }
+  [[nodiscard]] virtual bool gives(const clcore::Format &format) const { return takes(format); }
+  // Whether the input is video/x-bayer, and not video/x-raw.
+  [[nodiscard]] virtual bool takes_mosaics() const { return false; }
   // Whether the element also takes input in tiles or with a palette, and may hand on frames that it cannot read.
   [[nodiscard]] virtual bool takes_any_input() const { return false; }
 
@@ -34,6 +37,9 @@ class CapsRules {
   // What else the other pad can have while the pad in this direction has `own`: copies of it, with the fields that may
   // differ removed or widened.
   [[nodiscard]] virtual Structures loosen(const GstStructure * /*own*/, GstPadDirection) const { return {}; }
+
+  // Why the element cannot work with what downstream has left open, or null if it can.
+  [[nodiscard]] virtual const char *objection_to_offer(const GstStructure *) const { return nullptr; }
 
   // Chooses values for the output's open fields, other than the format and the colour tags. Any that it leaves get
   // their first value.

@@ -28,13 +28,15 @@ bool take_defaults(VideoCaps &video) {
       !gst_video_info_set_interlaced_format(&info, stored, video.interlacing, video.width, video.height))
     return false;
   video.colorimetry = info.colorimetry;
+  if (format.mosaic) video.colorimetry.transfer = GST_VIDEO_TRANSFER_UNKNOWN;
   // The default for this one is not set there in all versions.
   constexpr int kMostSdRows = 576;
   video.chroma_site = video.height > kMostSdRows ? GST_VIDEO_CHROMA_SITE_MPEG2 : GST_VIDEO_CHROMA_SITE_JPEG;
   video.size = format.is_array ? 0 : info.size;
   for (size_t p = 0; p < (format.is_array ? format.planes.size() : info.finfo->n_planes); p++) {
     video.offset[p] = format.is_array ? video.size : info.offset[p];
-    video.stride[p] = format.is_array ? format.planes[p].row_bytes(video.width) : info.stride[p];
+    video.stride[p] = format.is_array ? clcore::round_up(format.planes[p].row_bytes(video.width), format.mosaic ? 4 : 1)
+                                      : info.stride[p];
     if (format.is_array) video.size += static_cast<gsize>(video.stride[p]) * GST_VIDEO_INFO_FIELD_HEIGHT(&info);
   }
   return true;
@@ -107,6 +109,8 @@ std::optional<VideoCaps> VideoCaps::parse(const GstStructure *structure, const G
   video.encoding.format = clcore::find_format(format ? format : "");
   for (const clcore::IndirectFormat &indirect : clcore::indirect_formats())
     if (format && indirect.name == format) video.encoding.format = (video.indirect = &indirect)->unpacked;
+  for (const clcore::Format &mosaic : clcore::mosaic_formats())
+    if (format && mosaic.name == format && gst_structure_has_name(structure, kBayer)) video.encoding.format = &mosaic;
   video.is_unreadable = !is_host_memory(features);
   // Such as DMA_DRM. Any format can stand in for it, since no pixel will be read.
   if (!video.encoding.format && video.is_unreadable) video.encoding.format = clcore::find_format("RGBx");
@@ -122,7 +126,8 @@ std::optional<VideoCaps> VideoCaps::parse(const GstStructure *structure, const G
     video.interlacing = gst_video_interlace_mode_from_string(mode.get());
   if (video.interlacing == GST_VIDEO_INTERLACE_MODE_FIELDS) video.is_unreadable = true;
   if (!take_defaults(video)) return refuse("GStreamer cannot lay out such a frame");
-  if (!take_tags(video, structure)) return refuse("the colorimetry is not one that we know");
+  // A sensor's samples are not yet colours, whatever its driver has tagged them as.
+  if (!video.format().mosaic && !take_tags(video, structure)) return refuse("the colorimetry is not one that we know");
   video.caps = Owned<GstCaps>(gst_caps_new_full(gst_structure_copy(structure), nullptr));
   if (features) gst_caps_set_features(video.caps.get(), 0, gst_caps_features_copy(features));
   return video;

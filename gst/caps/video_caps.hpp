@@ -13,6 +13,7 @@
 namespace gstcl {
 
 inline constexpr int kLargestSide = 16384;
+inline constexpr const char *kRaw = "video/x-raw", *kBayer = "video/x-bayer";
 
 // Whether frames with these features lie in ordinary memory.
 bool is_host_memory(const GstCapsFeatures *features);

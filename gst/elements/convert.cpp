@@ -113,18 +113,20 @@ clcore::Scale::Settings scale_settings(const Job &job, const clcore::Placement &
                      .dithers = job.properties.choice<Dither>("dither") == Dither::kOrdered}};
 }
 
+bool needs_scaler(const clcore::Format &format) { return format.chroma.x > 2; }
+
 clcore::Operation &convert_or_scale(clcore::OperationCache &operations, const Job &job,
                                     clcore::Scale::Settings settings) {
   clcore::Scale::Geometry &geometry = settings.geometry;
   if (geometry.in != geometry.out || geometry.placement.crop != job.out->whole() || geometry.placement.moves())
     return operations.get<clcore::Scale>(settings);
-  if (std::max(settings.in.format->chroma.x, settings.out.format->chroma.x) <= 2)
+  if (!needs_scaler(*settings.in.format) && !needs_scaler(*settings.out.format))
     return operations.get<clcore::Convert>({.in = settings.in,
                                             .out = settings.out,
                                             .pixels = settings.pixels,
                                             .chroma_filter = chroma_filter(job),
                                             .may_be_interlaced = !job.in->is_progressive()});
-  // Only the scaler has the taps for 4:1:1 and 4:1:0. About centred sites, the mean over an area repeats or averages.
+  // About centred sites, the mean over an area repeats or averages.
   geometry.method = ScaleMethod::kLinearChroma;
   if (chroma_filter(job) == ChromaFilter::kNearest) {
     geometry.method = ScaleMethod::kArea;

@@ -25,6 +25,8 @@ const char *unused_input_range(const Job &job);
 
 // For a job with this placement, by all the properties above.
 clcore::Scale::Settings scale_settings(const Job &job, const clcore::Placement &placement, clcore::ScaleMethod method);
+// Only the scaler has the taps for 4:1:1 and 4:1:0.
+bool needs_scaler(const clcore::Format &format);
 // A plain conversion where no pixel moves, since that is quicker.
 clcore::Operation &convert_or_scale(clcore::OperationCache &operations, const Job &job,
                                     clcore::Scale::Settings settings);

@@ -44,13 +44,15 @@ bool asks_to_normalise(const Properties &values) {
   return values.numbers("mean") != std::vector{0.0, 0.0, 0.0} || values.numbers("std") != std::vector{1.0, 1.0, 1.0};
 }
 
+bool cuts_regions(const Properties &values) { return values.flag("regions"); }
+
 // The size and the pixel aspect ratio may change too. So may the order of the fields, and after a quarter turn the
 // rows are no longer fields.
 struct ScaleRules : ConvertRules {
   using ConvertRules::ConvertRules;
 
   [[nodiscard]] bool passes_through(const GstStructure *structure) const override {
-    return Margins(properties).are_none() &&
+    return Margins(properties).are_none() && !cuts_regions(properties) &&
            properties.choice<int>("video-direction") == GST_VIDEO_ORIENTATION_IDENTITY &&
            ConvertRules::passes_through(structure);
   }
@@ -66,10 +68,19 @@ struct ScaleRules : ConvertRules {
     return others;
   }
 
+  [[nodiscard]] const char *objection_to_offer(const GstStructure *offer) const override {
+    const bool has_size = gst_structure_has_field_typed(offer, "width", G_TYPE_INT) &&
+                          gst_structure_has_field_typed(offer, "height", G_TYPE_INT);
+    return has_size || !cuts_regions(properties)
+               ? nullptr
+               : "with regions=true, the output's caps must give a width and a height";
+  }
+
   void fixate(const VideoCaps &in, const clcore::Format &out, GstStructure *offer) const override {
     const clcore::Orientation orientation = orientation_of(properties);
     const Rect crop = Margins(properties).inside(in.whole());
-    fixate_size(turned(shape_of(crop, in), orientation), offer, out.is_array, in.has_field("pixel-aspect-ratio"));
+    fixate_size(turned(shape_of(crop, in), orientation), offer, out.is_array || cuts_regions(properties),
+                in.has_field("pixel-aspect-ratio"));
     const auto prefer = [&](const char *field, const char *value) {
       if (gst_structure_has_field(offer, field))
         gst_structure_fixate_field_string(offer, field, value);
@@ -97,8 +108,8 @@ struct ScaleRules : ConvertRules {
   [[nodiscard]] std::string summary() const override {
     const Margins margins(properties);
     const auto [transposes, mirrors_x, mirrors_y] = orientation_of(properties);
-    return clcore::join(std::array<int, 6>{margins.left + margins.right, margins.top + margins.bottom, margins.top % 2,
-                                           transposes, mirrors_y, passes_through(nullptr)});
+    return clcore::join(std::array<int, 7>{margins.left + margins.right, margins.top + margins.bottom, margins.top % 2,
+                                           transposes, mirrors_y, passes_through(nullptr), cuts_regions(properties)});
   }
 };
 
@@ -131,13 +142,16 @@ std::vector<GParamSpec *> properties() {
                  "Where the picture lies between borders, or which part is kept: 0 is left"),
        alignment("yalign", "Vertical alignment",
                  "Where the picture lies between borders, or which part is kept: 0 is top"),
+       g_param_spec_boolean("regions", "Regions",
+                            "Give a frame for each region of interest of the input, at the size that the caps fix",
+                            FALSE, kLiveProperty),
        g_param_spec_uint("border-color", "Border colour", "The borders' colour, as 0xAARRGGBB", 0, G_MAXUINT32,
                          0xff000000, kLiveProperty),
        numbers_property("mean", "Mean",
                         "For R, G and B: float RGB or grey output is (value - mean) / std, with values from 0 to 1",
-                        g_param_spec_double("mean", nullptr, nullptr, -1e6, 1e6, 0, G_PARAM_READWRITE)),
+                        {0, 0, 0}),
        numbers_property("std", "Standard deviation", "For R, G and B: float RGB or grey output is (value - mean) / std",
-                        g_param_spec_double("std", nullptr, nullptr, 1e-6, 1e6, 1, G_PARAM_READWRITE))});
+                        {1, 1, 1})});
   return specs;
 }
 
@@ -145,6 +159,8 @@ Placement placement(const Job &job) {
   const Properties &values = job.properties;
   const VideoCaps &out = *job.out;
   Placement placed{Margins(values).inside(job.crop), out.whole(), orientation_of(values)};
+  if (job.region) placed.crop = job.region->box.within(placed.crop);
+  if (placed.is_empty()) return {};
   const Shape picture = turned(shape_of(placed.crop, *job.in), placed.orientation), frame = shape_of(out.whole(), out);
   const clcore::Point alignment{values.number("xalign"), values.number("yalign")};
   if (values.flag("crop-to-fill")) {
@@ -182,7 +198,11 @@ bool only_turns(const Job &job, const clcore::Scale::Settings &settings) {
 clcore::Normalisation normalisation(const Job &job) {
   if (!job.out->format().is_float_rgb_or_grey()) return {};
   const bool one_will_do = job.out->format().model == clcore::Model::kGrey;
-  return {job.properties.triple("mean", one_will_do), job.properties.triple("std", one_will_do)};
+  const clcore::Normalisation wanted{job.properties.triple("mean", one_will_do),
+                                     job.properties.triple("std", one_will_do)};
+  if (std::ranges::min(wanted.deviation) < 1e-6)
+    throw clcore::Error(clcore::Error::Kind::kBadSetting, "\"std\" needs numbers of at least 0.000001");
+  return wanted;
 }
 
 const char *unused_property(const Job &job) {
@@ -195,7 +215,7 @@ bool is_idle(const Job &job) {
   const bool normalises = job.out->format().is_float_rgb_or_grey() && asks_to_normalise(job.properties);
   const Rect whole = job.out->whole();
   return convert_is_idle(job) && Margins(job.properties).are_none() && placement(job) == Placement{whole, whole} &&
-         !normalises;
+         !normalises && !cuts_regions(job.properties);
 }
 
 clcore::Operation &operation(clcore::OperationCache &operations, const Job &job) {
@@ -229,6 +249,7 @@ const ElementKind kConvertScale{
     .follows_crop = true,
     .placement = placement,
     .unused_property = unused_property,
-    .interface = gst_video_direction_get_type};
+    .interface = gst_video_direction_get_type,
+    .cuts_regions = cuts_regions};
 
 }  // namespace gstcl

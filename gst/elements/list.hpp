@@ -8,7 +8,9 @@
 
 namespace gstcl {
 
-extern const ElementKind kCvtColor, kConvertScale, kDeinterlace, kMedian, kSobel;
-inline constexpr std::array kElements{&kCvtColor, &kConvertScale, &kDeinterlace, &kMedian, &kSobel};
+extern const ElementKind kCvtColor, kConvertScale, kDeinterlace, kMedian, kSobel, kBlur, kMorphology, kInRange,
+    kDebayer, kKernel;
+inline constexpr std::array kElements{&kCvtColor, &kConvertScale, &kDeinterlace, &kMedian,  &kSobel,
+                                      &kBlur,     &kMorphology,   &kInRange,     &kDebayer, &kKernel};
 
 }  // namespace gstcl

@@ -10,12 +10,11 @@ std::vector<GParamSpec *> properties() {
   const clcore::Median::Settings defaults;
   return {g_param_spec_int("radius", "Radius", "1 is a window of 3x3 and 7 one of 15x15; 0 passes frames through", 0,
                            clcore::Median::kMostRadius, defaults.radius, kLiveProperty),
-          g_param_spec_boolean("luma-only", "Luma only", "Copy the chroma of YUV", defaults.luma_only, kLiveProperty)};
+          luma_only_property()};
 }
 
 clcore::Median::Settings settings(const Job &job) {
-  return {&job.in->format(), g_value_get_int(job.properties.get("radius")),
-          g_value_get_boolean(job.properties.get("luma-only")) != FALSE};
+  return {&job.in->format(), job.properties.integer("radius"), job.properties.flag("luma-only")};
 }
 
 clcore::Operation &operation(clcore::OperationCache &operations, const Job &job) {

@@ -2,8 +2,11 @@
 #include "clcore/operations/sobel/sobel.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "clcore/operations/sobel/canny.hpp"
+#include "clcore/operations/sobel/overlay.hpp"
+#include "clcore/operations/two_passes.hpp"
 #include "gst/caps/colour_tags.hpp"
 #include "gst/elements/list.hpp"
 
@@ -77,7 +80,23 @@ std::vector<GParamSpec *> properties() {
                           "For edges and canny: the strength above which an edge is strong, where white is 255", 0,
                           kMostThreshold, defaults.high_threshold, kLiveProperty),
       g_param_spec_double("scale", "Scale", "For gradient, x and y: the factor on the result", 0, kMostScale,
-                          defaults.scale, kLiveProperty)};
+                          defaults.scale, kLiveProperty),
+      g_param_spec_uint(
+          "overlay-color", "Overlay colour",
+          "Draws the edges over the input in this colour, as 0xAARRGGBB. With 0, only the edges are shown", 0,
+          G_MAXUINT32, 0, kLiveProperty)};
+}
+
+template <class Finder>
+clcore::Operation &finding_edges(clcore::OperationCache &operations, clcore::SobelSettings settings,
+                                 uint32_t overlay_argb) {
+  if (overlay_argb == 0) return operations.get<Finder>(settings);
+  clcore::SobelSettings::Recipe &recipe = settings.recipe;
+  const bool has_few_levels = recipe.mode == SobelMode::kEdges || recipe.mode == SobelMode::kCanny;
+  const Format *const edges = clcore::find_format(has_few_levels ? "GRAY8" : "GRAY_F32LE");
+  const clcore::Encoding out = std::exchange(recipe.out, {edges});
+  return operations.get<clcore::TwoPasses<Finder, clcore::Overlay>>(
+      {settings, edges, {recipe.in, out, edges, overlay_argb}});
 }
 
 clcore::Operation &operation(clcore::OperationCache &operations, const Job &job) {
@@ -91,8 +110,9 @@ clcore::Operation &operation(clcore::OperationCache &operations, const Job &job)
                                        .low_threshold = g_value_get_double(values.get("low-threshold")),
                                        .high_threshold = g_value_get_double(values.get("high-threshold")),
                                        .scale = g_value_get_double(values.get("scale"))};
-  if (settings.recipe.mode == SobelMode::kCanny) return operations.get<clcore::Canny>(settings);
-  return operations.get<clcore::Sobel>(settings);
+  const auto find =
+      settings.recipe.mode == SobelMode::kCanny ? finding_edges<clcore::Canny> : finding_edges<clcore::Sobel>;
+  return find(operations, settings, g_value_get_uint(values.get("overlay-color")));
 }
 
 }  // namespace

@@ -89,7 +89,7 @@ INLINE Floats dither_offsets(const Ints x, const int y) {
   return from_codes(AS_CODES(rank)) * (1 / 64.0f) - 63 / 128.0f;
 }
 
-#if HALF_FLOATS
+#if LANES <= 16
 INLINE Floats from_half(const Codes codes) {
   const PASTE(ushort, LANES) bits = CONVERT_LANES(ushort, codes);
   return PASTE(vload_half, LANES)(0, (const half *)&bits);

@@ -3,6 +3,7 @@
 #include "clcore/compose/writer.hpp"
 #include "clcore/operations/median/network.hpp"
 #include "clcore/operations/median/plane.hpp"
+#include "kernels/embedded.hpp"
 
 namespace clcore {
 namespace {
@@ -27,10 +28,7 @@ class Composer {
       std::vector<std::string> sorted;
       for (int line = row - radius; line <= row + radius; line++)
         std::ranges::copy(sorter.evaluate(keys_in_row(line), combine), std::back_inserter(sorted));
-      const WordMasks &masks = recipe_.masks;
-      const std::string own = Reader(body_, kIn).codes(0, row, 0, source_.lanes);
-      return body_.let("Codes", cat("(from_key(", selector.evaluate(sorted, combine)[0], ") & ", mask(masks.filtered),
-                                    ") | (", own, " & ", mask(masks.copied), ") | ", mask(masks.filled)));
+      return recipe_.merged(body_, row, body_.let("Codes", call("from_key", selector.evaluate(sorted, combine)[0])));
     });
     body_.finish();
   }
@@ -48,17 +46,8 @@ class Composer {
     return body_.let("Codes", cat(node.is_max ? "MAX(" : "MIN(", pair, ")"));
   }
 
-  [[nodiscard]] std::string mask(const std::vector<uint32_t> &pattern) const {
-    std::vector<std::string> lanes(source_.lanes);
-    for (size_t lane = 0; lane < lanes.size(); lane++) lanes[lane] = cat(pattern[lane % pattern.size()], "u");
-    return source_.literal("Codes", lanes);
-  }
-
   std::vector<std::string> keys_in_row(int row) {
-    const auto to_key = [&](const std::string &codes) {
-      // Whatever a producer left in a word's spare bits must not affect the order.
-      return body_.let("Codes", cat("to_key(", codes, " & (Codes)(Code)", recipe_.sample_mask(), "u)"));
-    };
+    const auto to_key = [&](const std::string &codes) { return recipe_.keys(body_, codes); };
     std::vector<std::string> keys;
     for (int shift = -recipe_.radius; shift <= recipe_.radius; shift++)
       keys.push_back(window_.converted(0, row, shift, "Codes", to_key));
@@ -73,12 +62,8 @@ class Composer {
 };
 
 Program compose(const Schedule &schedule, const PlaneRecipe &recipe) {
-  BlockShape shape = schedule.median[std::max(recipe.radius, 1) - 1].shape;
-  // A CPU fills a register with words, and a GPU gives each word a register.
-  const int lane_bytes = schedule.simd ? recipe.word_bits() / 8 : 4;
-  if (schedule.simd) shape.lanes /= lane_bytes;
-  if (recipe.distance() == 4) shape.lanes = std::max(shape.lanes, 4);  // Each block must start on a pixel.
-  Source source = recipe.begin_source(schedule, shape, lane_bytes, compares_by_adding(schedule, recipe));
+  Source source = recipe.begin_comparing(schedule, schedule.median[recipe.radius - 1].shape);
+  if (compares_by_adding(schedule, recipe)) source.append(kernels::median_adding);
   Composer(source, recipe).compose();
   return std::move(source).finish_blocks();
 }

@@ -2,6 +2,7 @@
 // The host's side of kernels/median/slices.cl, which explains the method.
 #include "clcore/compose/body.hpp"
 #include "clcore/operations/median/plane.hpp"
+#include "kernels/embedded.hpp"
 
 namespace clcore {
 namespace {
@@ -44,7 +45,9 @@ void compose_count_zeros(Source &source, int samples, int digits) {
 }
 
 Source begin_pass(const Schedule &schedule, const PlaneRecipe &recipe) {
-  Source source = recipe.begin_source(schedule, {schedule.slice_lanes, 1}, sizeof(uint32_t));
+  Source source(schedule, {schedule.slice_lanes, 1}, Lanes::codes(sizeof(uint32_t)),
+                {{kIn, recipe.words}, {kOut, recipe.words}});
+  recipe.append_keys(source);
   source.use(kSlices);
   source.use(kStripeRows);
   source.use(kPitch);

@@ -1,17 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "clcore/operations/convert.hpp"
+#include "clcore/operations/median/plane.hpp"
 
 namespace clcore {
 
-class PlaneMedian;
-
 // The exact median of each component on its own grid. Alpha is copied.
-//
-// A plane whose samples are whole words is filtered where it lies. A format that packs its samples in any other way is
-// first rearranged into such planes, and packed again afterwards.
-class Median final : public Operation {
+class Median final : public PlanewiseOperation {
  public:
   static constexpr int kMostRadius = 7;
 
@@ -24,28 +19,18 @@ class Median final : public Operation {
   };
 
   Median(const std::shared_ptr<Context> &context, const Settings &settings);
-  ~Median() override;
   [[nodiscard]] bool adopt(const Settings &settings) const { return settings == settings_; }
 
-  void enqueue(Batch &batch, const Frames &frames, Rows rows) override;
-  [[nodiscard]] std::optional<int> rows_read(const Frame &in, int out_rows) const override;
-  [[nodiscard]] std::string describe() const override;
-
  private:
-  struct Unpacked {
-    Frame before, after;
-  };
+  void enqueue_plane(size_t index, Batch &batch, const Frames &frames, Rows rows) override {
+    medians_[index]->enqueue(batch, frames, rows);
+  }
+  [[nodiscard]] int reach(size_t) const override { return settings_.radius; }
+  [[nodiscard]] std::string describe_filter() const override;
 
-  void enqueue_planes(Batch &batch, const Frame &in, const Frame &out, Rows rows);
-
-  std::shared_ptr<Context> context_;
   Settings settings_;
-  Format filtered_;  // The input's format, or the planar one that it is rearranged into
-  Format words_;     // One of its planes, as a grey picture of words
   bool by_slices_;
-  std::vector<std::unique_ptr<PlaneMedian>> planes_;
-  std::optional<Convert> unpack_, pack_;
-  PerField<Unpacked> unpacked_;
+  std::vector<std::unique_ptr<PlaneMedian>> medians_;
 };
 
 }  // namespace clcore

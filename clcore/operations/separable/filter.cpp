@@ -77,18 +77,11 @@ bool SeparableFilter::adopt_kind(const Kind &kind) {
 }
 
 void SeparableFilter::set_border_colour(uint32_t argb) {
-  const auto byte = [&](int shift) { return static_cast<double>(argb >> shift & 0xff); };
-  const auto as_floats = [](const Vector &values) {
-    Float4 floats;
-    std::ranges::copy(values, floats.begin());
-    return floats;
-  };
-  Vector values{byte(16), byte(8), byte(0), byte(24)};
-  arguments_.set(kBorderColour, as_floats(values));
+  arguments_.set(kBorderColour, as_float4(codes_of_colour(argb, {find_format("RGBA")})));
   if (!has_fixed_point_ && !moves_words_) return;
-  for (const Step &step : border_plan(kind_.out, {}).steps) values = std::get<AffineStep>(step).map(values);
+  Vector values = codes_of_colour(argb, kind_.out);
   for (double &code : values) code = std::clamp(std::rint(code), 0.0, 255.0);
-  arguments_.set(kBorderCodes, as_floats(values));
+  arguments_.set(kBorderCodes, as_float4(values));
   if (!moves_words_) return;
   uint32_t word = 0;
   for (int c = 0; c < kComponents; c++)

@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The plugin's side of a user's pixel(), which works on one pixel at a time.
+
+// How far to each side an unchecked block of a CPU is known to have neighbours.
+enum { kNear = NEAR_PIXELS };
+
+INLINE int limited_to(const int index, const int count) { return MIN(MAX(index, 0), count - 1); }
+
+// A little-endian word of 1, 2 or 4 bytes.
+INLINE uint word_at(const Plane plane, const int y, const long at, const int bytes, const bool is_aligned) {
+  global const uchar *const address = row_of(plane, y) + at;
+  if (bytes == 1) return address[0];
+  if (is_aligned)
+    return bytes == 2 ? ((global const ushort_aligned *)address)->value : ((global const uint_aligned *)address)->value;
+  const uint low = address[0] | address[1] << 8;
+  return bytes == 2 ? low : low | address[2] << 16 | (uint)address[3] << 24;
+}
+
+INLINE uint reversed_bytes(const uint word, const int bytes) {
+  return as_uint(as_uchar4(word).wzyx) >> 8 * (4 - bytes);
+}
+INLINE float half_value(const ushort bits) { return vload_half(0, (const half *)&bits); }
+
+INLINE float4 users_pixel(const Arguments *args, int x, int y, bool is_interior, bool is_aligned);
+
+// A vector of them. No pixel beyond the frame is asked for.
+INLINE Pixel users_pixels(const Arguments args, const int x, const int y, const bool unchecked) {
+  EachLane r, g, b, alpha;
+  FOR_EACH_LANE(i, STEP) {
+    const float4 made = users_pixel(&args, unchecked ? x + i : MIN(x + i, args.out.width - 1), y,
+                                    IS_INTERIOR(unchecked), unchecked || ALIGNMENT == 1);
+    r.number[i] = made.x;
+    g.number[i] = made.y;
+    b.number[i] = made.z;
+    alpha.number[i] = made.w;
+  }
+  return pixel(r.floats, g.floats, b.floats, alpha.floats);
+}
