@@ -55,6 +55,8 @@ Run videoconvert_peer(const Job &job);
 Run videoconvertscale_peer(const Job &job);
 Run videoflip_peer(const Job &job);
 Run videomedian_peer(const Job &job);
+Run bayer2rgb_peer(const Job &job);
+Run glshader_peer(const Job &job);
 Run cudaconvert_peer(const Job &job);
 Run glcolorconvert_peer(const Job &job);
 Run gleffects_peer(const Job &job);

@@ -8,10 +8,14 @@
 #include "clcore/device/batch.hpp"
 #include "clcore/device/memory.hpp"
 #include "clcore/device/pocl_stream.hpp"
+#include "clcore/operations/in_range.hpp"
 #include "clcore/operations/median/median.hpp"
 #include "clcore/operations/scale.hpp"
+#include "clcore/operations/sliding/blur.hpp"
+#include "clcore/operations/sliding/extreme.hpp"
 #include "clcore/operations/sobel/canny.hpp"
 #include "clcore/operations/sobel/sobel.hpp"
+#include "clcore/operations/two_passes.hpp"
 #include "tests/support/handles.hpp"
 
 namespace bench {
@@ -74,7 +78,22 @@ std::shared_ptr<clcore::Operation> operation_for(const ContextPtr &context, cons
   const Encoding in = encoding_of(stage.in), out = encoding_of(stage.out);
   const std::string &mode = stage.mode;
   if (stage.task == Task::kMedian) return std::make_shared<Median>(context, Median::Settings{in.format, stage.radius});
-  if (stage.task == Task::kConvert) {
+  if (stage.task == Task::kBlur) return std::make_shared<Blur>(context, Blur::Settings{in.format, stage.sigma});
+  if (stage.task == Task::kMorphology) {
+    using Opening = TwoPasses<Extreme, Extreme>;
+    const Extreme::Settings erode{in.format, false, stage.radius}, dilate{in.format, true, stage.radius};
+    if (mode == "open") return std::make_shared<Opening>(context, Opening::Settings{erode, in.format, dilate});
+    return std::make_shared<Extreme>(context, erode);
+  }
+  if (stage.task == Task::kInRange) {
+    InRange::Settings settings{in.format};
+    std::ranges::copy(kLowBounds, settings.low.begin());
+    std::ranges::copy(kHighBounds, settings.high.begin());
+    return std::make_shared<InRange>(context, settings);
+  }
+  if (stage.task > Task::kScale && stage.task != Task::kDebayer)
+    throw std::runtime_error("it is timed only as an element");
+  if (stage.task == Task::kConvert || stage.task == Task::kDebayer) {
     using enum AlphaMode;
     const PixelSettings pixels{chosen(mode, kKeep, {{"premultiply", kPremultiply}, {"unpremultiply", kUnpremultiply}})};
     return std::make_shared<Convert>(

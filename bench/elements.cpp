@@ -16,6 +16,18 @@ namespace {
 using clcore::cat;
 using support::Owned;
 
+// In both languages: 4 times a pixel, less the four beside it, plus a quarter of each corner's.
+std::string three_by_three(const std::function<std::string(int x, int y)> &read) {
+  std::vector<std::string> terms;
+  for (int at = 0; at < 9; at++)
+    terms.push_back(cat(at == 4 ? "4.0f" : at % 2 == 1 ? "-1.0f" : "0.25f", " * ", read(at % 3 - 1, at / 3 - 1)));
+  return clcore::join(terms, " + ");
+}
+
+std::string bounds(const char *name, const std::array<uint8_t, 3> &codes, const Stage &stage) {
+  return cat(" ", name, "=<", stage.in.format->has(1) ? clcore::join(codes, ",") : cat(codes[0]), ">");
+}
+
 std::string our_element(const Stage &stage) {
   const auto with = [&stage](const char *property) {
     return stage.mode.empty() ? "" : cat(" ", property, "=", stage.mode);
@@ -27,10 +39,19 @@ std::string our_element(const Stage &stage) {
     case Task::kToneMap: return "clcvtcolor";
     case Task::kTurn: return "clconvertscale add-borders=false video-direction=90r" + with("method");
     case Task::kDeinterlace: return "cldeinterlace";
+    case Task::kBlur: return cat("clblur sigma=", stage.sigma);
+    case Task::kMorphology: return cat("clmorphology radius=", stage.radius, with("operation"));
+    case Task::kInRange: return "clinrange" + bounds("low", kLowBounds, stage) + bounds("high", kHighBounds, stage);
+    case Task::kDebayer: return "cldebayer" + with("gamma") + (stage.mode.empty() ? "" : " auto-white-balance=true");
+    case Task::kKernel:
+      return cat("clkernel source=\"float4 pixel(Frame in, int x, int y, float seconds, float16 parameters) { return ",
+                 three_by_three([](int x, int y) { return cat("read_pixel(in, x + ", x, ", y + ", y, ")"); }), "; }\"");
+    case Task::kRegions:
     case Task::kScale: break;
   }
   const std::string normalise =
       cat(" mean=\"<", clcore::join(kTensorMean), ">\" std=\"<", clcore::join(kTensorDeviation), ">\"");
+  if (stage.task == Task::kRegions) return "clconvertscale regions=true method=bilinear-fast" + normalise;
   return cat("clconvertscale", with("method"), stage.tensor ? normalise : " add-borders=false");
 }
 
@@ -100,6 +121,23 @@ Run videomedian_peer(const Job &job) {
   const Stage *stage = only(Task::kMedian, job);
   if (!stage || stage->radius != 1 || !takes_formats("videomedian", job)) return {};
   return to_output(job, "videomedian filtersize=9 lum-only=false");
+}
+
+Run bayer2rgb_peer(const Job &job) {
+  const Stage *stage = only(Task::kDebayer, job);
+  return stage && stage->in.name() == "rggb" && stage->out.name() == "RGBA" ? to_output(job, "bayer2rgb") : Run();
+}
+
+Run glshader_peer(const Job &job) {
+  if (!only(Task::kKernel, job) || job.in().name() != "RGBA") return {};
+  const auto read = [](int x, int y) {
+    return cat("texture2D(tex, v_texcoord + vec2(", x, ".0 / width, ", y, ".0 / height))");
+  };
+  std::string sum = three_by_three(read);
+  for (size_t at = 0; (at = sum.find("f *", at)) != std::string::npos;) sum.erase(at, 1);  // GLSL 1.0 has no suffix.
+  return through_gl(job, cat("glshader fragment=\"#version 100\nprecision mediump float; varying vec2 v_texcoord; "
+                             "uniform sampler2D tex; uniform float width, height; void main() { gl_FragColor = ",
+                             sum, "; }\""));
 }
 
 Run cudaconvert_peer(const Job &job) {

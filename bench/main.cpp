@@ -25,7 +25,7 @@ constexpr const char *kUsage = R"(Usage: clvideo-bench [OPTION...]
 
   --device NAME      as the elements' "device" property
   --sections A,B     headline median sobel scale chains sizes variants pixel-cost streams first-frame spaces formats
-                     footage
+                     footage vision
   --filter REGEX     only the rows whose names match
   --sizes A,B        time the chosen rows at these sizes instead, such as 720p,1366x768
   --interface NAME   or through another interface: push, app, device or kernel

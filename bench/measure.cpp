@@ -37,6 +37,8 @@ constexpr Peer kPeers[] = {
     {"videoconvertscale", videoconvertscale_peer, true, true, true},
     {"videoflip", videoflip_peer, true, true, true},
     {"videomedian", videomedian_peer, true, false, true},
+    {"bayer2rgb", bayer2rgb_peer, true, true, true},
+    {"glshader", glshader_peer, false, true, true},
     {"cudaconvert", cudaconvert_peer, false, true, true},
     {"glcolorconvert", glcolorconvert_peer, false, true, true},
     {"gleffects_sobel", gleffects_peer, false, true, true},

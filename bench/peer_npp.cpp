@@ -33,7 +33,8 @@ constexpr Size kOrigin{0, 0};
 class Function {
  public:
   explicit Function(std::string name) : name_(std::move(name)) {
-    static const std::array libraries{load("cudart"), load("nppc"), load("nppicc"), load("nppif"), load("nppig")};
+    static const std::array libraries{load("cudart"), load("nppc"),  load("nppicc"), load("nppif"),
+                                      load("nppig"),  load("nppim"), load("nppitc"), load("nppial")};
     for (void *library : libraries)
       if (!address_) address_ = dlsym(library, name_.c_str());
     if (!address_) throw std::runtime_error("it has no " + name_);
@@ -191,12 +192,65 @@ Call scale(const Stage &stage, const StreamContext &context) {
   };
 }
 
+// With as many taps as OpenCV takes for bytes. The weights' values do not change the time.
+Call blur(const Stage &stage, const StreamContext &context) {
+  const int taps = static_cast<int>(6 * stage.sigma + 1.5) | 1, stride = stage.in.stride[0];
+  const std::vector<float> box(taps, 1.0F / static_cast<float>(taps));
+  const Block weights = allocate(taps * sizeof(float));
+  Function("cudaMemcpy")(weights.get(), box.data(), taps * sizeof(float), kCopyAnyDirection);
+  return [=, size = stage.in.size, function = Function("nppiFilterGaussAdvancedBorder_" + type_suffix(stage.in))](
+             const uint8_t *in, uint8_t *out) {
+    function(in, stride, size, kOrigin, out, stride, size, taps, weights.get(), kBorderReplicate, context);
+  };
+}
+
+Call erode(const Stage &stage, const StreamContext &context) {
+  if (stage.mode != "erode") return {};
+  const Size size = stage.in.size, window{2 * stage.radius + 1, 2 * stage.radius + 1},
+             centre{stage.radius, stage.radius};
+  const Function function((stage.radius == 1 ? "nppiErode3x3Border_" : "nppiFilterMinBorder_") + type_suffix(stage.in));
+  return [=, stride = stage.in.stride[0]](const uint8_t *in, uint8_t *out) {
+    if (stage.radius == 1)
+      function(in, stride, size, kOrigin, out, stride, size, kBorderReplicate, context);
+    else
+      function(in, stride, size, kOrigin, out, stride, size, window, centre, kBorderReplicate, context);
+  };
+}
+
+Call in_range(const Stage &stage, const StreamContext &context) {
+  constexpr int kAtMost = 1, kAtLeast = 3;  // NppCmpOp
+  return [=, compare = Function("nppiCompareC_" + type_suffix(stage.in)), both = Function("nppiAnd_8u_C1IR_Ctx"),
+          other = allocate(stage.out.bytes)](const uint8_t *in, uint8_t *out) {
+    const auto test = [&](const std::array<uint8_t, 3> &bounds, int operation, uint8_t *mask) {
+      if (stage.in.format->has(1))
+        compare(in, stage.in.stride[0], bounds.data(), mask, stage.out.stride[0], stage.in.size, operation, context);
+      else
+        compare(in, stage.in.stride[0], bounds[0], mask, stage.out.stride[0], stage.in.size, operation, context);
+    };
+    test(kLowBounds, kAtLeast, out);
+    test(kHighBounds, kAtMost, other.get());
+    both(other.get(), stage.out.stride[0], out, stage.out.stride[0], stage.in.size, context);
+  };
+}
+
+Call debayer(const Stage &stage, const StreamContext &context) {
+  constexpr int kRggb = 1, kItsOnlyMethod = 0;
+  if (stage.in.name() != "rggb" || stage.out.name() != "RGB") return {};
+  return [=, function = Function("nppiCFAToRGB_8u_C1C3R_Ctx")](const uint8_t *in, uint8_t *out) {
+    function(in, stage.in.stride[0], stage.in.size, Region{0, 0, stage.in.size}, out, stage.out.stride[0], kRggb,
+             kItsOnlyMethod, context);
+  };
+}
+
 Call call_for(const Stage &stage) {
   static const StreamContext context = default_stream();
-  if (stage.task > Task::kScale) return {};
   if (stage.task == Task::kConvert) return convert(stage, context);
-  if (type_suffix(stage.in).empty()) return {};
-  return (stage.task == Task::kMedian ? median : stage.task == Task::kSobel ? sobel : scale)(stage, context);
+  if (stage.task == Task::kDebayer) return debayer(stage, context);
+  const std::map<Task, Call (*)(const Stage &, const StreamContext &)> of_one_plane{
+      {Task::kMedian, median}, {Task::kSobel, sobel},      {Task::kScale, scale},
+      {Task::kBlur, blur},     {Task::kMorphology, erode}, {Task::kInRange, in_range}};
+  const auto found = of_one_plane.find(stage.task);
+  return found == of_one_plane.end() || type_suffix(stage.in).empty() ? Call() : found->second(stage, context);
 }
 
 // Pinned where our frames come from our pool, which is pinned too.

@@ -133,12 +133,10 @@ MatCall<M> sobel(const Stage &stage) {
   };
 }
 
-// Only the picture is written; the borders of a reused tensor stay as they are.
+// Resizes RGB into its place in the tensor. The borders of a reused tensor stay as they are.
 template <class M>
-MatCall<M> tensor(const Stage &stage) {
-  return [stage, rgb = M(), small = M(), channels = std::vector<M>()](const M &in, M &out) mutable {
-    const clcore::Rect place = stage.placed();
-    cv::cvtColor(in, rgb, cv::COLOR_YUV2RGB_NV12);
+MatCall<M> rgb_to_tensor(const Stage &stage, clcore::Rect place) {
+  return [stage, place, small = M(), channels = std::vector<M>()](const M &rgb, M &out) mutable {
     cv::resize(rgb, small, {place.x.size, place.y.size}, 0, 0, cv::INTER_LINEAR);
     cv::split(small, channels);
     for (int c = 0; c < 3; c++) {
@@ -146,6 +144,67 @@ MatCall<M> tensor(const Stage &stage) {
       channels[c].convertTo(plane, CV_32F, 1 / (255 * kTensorDeviation[c]), -kTensorMean[c] / kTensorDeviation[c]);
     }
   };
+}
+
+template <class M>
+MatCall<M> tensor(const Stage &stage) {
+  return [finish = rgb_to_tensor<M>(stage, stage.placed()), rgb = M()](const M &in, M &out) mutable {
+    cv::cvtColor(in, rgb, cv::COLOR_YUV2RGB_NV12);
+    finish(rgb, out);
+  };
+}
+
+// Only the regions are converted.
+template <class M>
+MatCall<M> regions(const Stage &stage) {
+  const std::vector<clcore::Rect> boxes = regions_in(stage.in.size);
+  return [=, finish = rgb_to_tensor<M>(stage, {{0, stage.size.width}, {0, stage.size.height}}),
+          rgb = std::vector<M>(boxes.size())](const M &in, M &out) mutable {
+    const std::vector<M> planes = split_planes(in, stage.in);
+    for (size_t i = 0; i < boxes.size(); i++) {
+      const auto &[x, y] = boxes[i];
+      cv::cvtColorTwoPlane(planes[0](cv::Rect(x.start, y.start, x.size, y.size)),
+                           planes[1](cv::Rect(x.start / 2, y.start / 2, x.size / 2, y.size / 2)), rgb[i],
+                           cv::COLOR_YUV2RGB_NV12);
+      finish(rgb[i], out);
+    }
+  };
+}
+
+template <class M>
+MatCall<M> blur(const Stage &stage) {
+  return [stage](const M &in, M &out) {
+    std::vector<M> from = split_planes(in, stage.in), to = split_planes(out, stage.out);
+    for (size_t p = 0; p < from.size(); p++)
+      cv::GaussianBlur(from[p], to[p], {}, p == 0 ? stage.sigma : stage.sigma / 2, 0,
+                       cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);
+  };
+}
+
+template <class M>
+MatCall<M> morphology(const Stage &stage) {
+  const cv::Mat square = cv::Mat::ones(2 * stage.radius + 1, 2 * stage.radius + 1, CV_8U);
+  return [square, operation = stage.mode == "open" ? cv::MORPH_OPEN : cv::MORPH_ERODE](const M &in, M &out) {
+    cv::morphologyEx(in, out, operation, square);
+  };
+}
+
+template <class M>
+void in_range(const M &in, M &out) {
+  cv::inRange(in, cv::Scalar(kLowBounds[0], kLowBounds[1], kLowBounds[2]),
+              cv::Scalar(kHighBounds[0], kHighBounds[1], kHighBounds[2]), out);
+}
+
+// Of OpenCV's three methods, only VNG is of like quality.
+template <class M>
+MatCall<M> debayer(const Stage &stage) {
+  if (stage.in.name() != "rggb" || stage.out.name() != "RGB") return {};
+  return [](const M &in, M &out) { cv::cvtColor(in, out, cv::COLOR_BayerBG2RGB_VNG); };
+}
+
+template <class M>
+void three_by_three(const M &in, M &out) {
+  cv::filter2D(in, out, -1, cv::Matx33f(0.25, -1, 0.25, -1, 4, -1, 0.25, -1, 0.25), {-1, -1}, 0, cv::BORDER_REPLICATE);
 }
 
 template <class M>
@@ -167,6 +226,12 @@ MatCall<M> call_for(const Stage &stage) {
     case Task::kConvert: return convert<M>(stage);
     case Task::kSobel: return sobel<M>(stage);
     case Task::kScale: return scale<M>(stage);
+    case Task::kBlur: return blur<M>(stage);
+    case Task::kMorphology: return morphology<M>(stage);
+    case Task::kInRange: return in_range<M>;
+    case Task::kDebayer: return debayer<M>(stage);
+    case Task::kKernel: return three_by_three<M>;
+    case Task::kRegions: return regions<M>(stage);
     case Task::kMedian: break;
     default: return {};
   }

@@ -95,6 +95,8 @@ class Stream {
     for (int i = 0; i < frames; i++) {
       Owned<GstBuffer> buffer = next_input();
       GST_BUFFER_PTS(buffer.get()) = gst_util_uint64_scale(sent_++, GST_SECOND, 30);
+      for (const auto &[x, y] : regions_)
+        gst_buffer_add_video_region_of_interest_meta(buffer.get(), "box", x.start, y.start, x.size, y.size);
       GstFlowReturn flow = GST_FLOW_ERROR;
       if (app_source_)
         g_signal_emit_by_name(app_source_.get(), "push-buffer", buffer.get(), &flow);
@@ -105,7 +107,8 @@ class Stream {
     }
     collect(0);
     // A deinterlacer gives two frames for each but the last.
-    require(received_ == (job_.in().interlaced ? 2 * (sent_ - 1) : sent_), "frames were lost or held back");
+    require(received_ == (job_.in().interlaced ? 2 * (sent_ - 1) : sent_ * std::max<size_t>(regions_.size(), 1)),
+            "frames were lost or held back");
   }
 
  private:
@@ -218,6 +221,8 @@ class Stream {
   Owned<GstBufferPool> pool_;
   std::vector<Owned<GstBuffer>> inputs_;
   std::deque<Owned<GstBuffer>> held_;
+  const std::vector<clcore::Rect> regions_ =
+      job_.stages[0].task == Task::kRegions ? regions_in(job_.in().size) : std::vector<clcore::Rect>();
   size_t sent_ = 0, received_ = 0;
 };
 

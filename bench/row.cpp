@@ -25,11 +25,27 @@ std::string step_name(const Step &step) {
     case Task::kToneMap: return mode + output + " SDR";
     case Task::kTurn: return " turn" + (step.size.width > 0 ? " and scale " + step.size.name() : "") + mode;
     case Task::kDeinterlace: return " deinterlace";
+    case Task::kBlur: return cat(" blur sigma ", step.sigma);
+    case Task::kMorphology: return cat(mode, " ", 2 * step.radius + 1, "x", 2 * step.radius + 1);
+    case Task::kInRange: return " in range";
+    case Task::kDebayer: return " debayer" + output + mode;
+    case Task::kKernel: return " 3x3 clkernel";
+    case Task::kRegions: return cat(" 16 regions", output, " ", step.size.name());
   }
   return {};
 }
 
 }  // namespace
+
+std::vector<clcore::Rect> regions_in(Size frame) {
+  std::vector<clcore::Rect> regions;
+  for (int i = 0; i < 16; i++) {
+    const int side = frame.height * (5 + i) / 120 * 2;
+    regions.push_back(
+        {{(frame.width - side) * (i % 4) / 6 * 2, side}, {(frame.height - side) * (i / 4) / 6 * 2, side}});
+  }
+  return regions;
+}
 
 Size Size::parse(const std::string &text) {
   std::istringstream words(text);
@@ -65,6 +81,8 @@ int Row::output_count() const {
 }
 
 Picture::Picture(const std::string &format_name, Size size) : format(clcore::find_format(format_name)), size(size) {
+  for (const clcore::Format &mosaic : clcore::mosaic_formats())
+    if (mosaic.name == format_name) format = &mosaic;
   if (!format) throw std::runtime_error("there is no format " + format_name);
   GstVideoInfo info{};
   if (!format->is_array)
@@ -78,8 +96,8 @@ Picture::Picture(const std::string &format_name, Size size) : format(clcore::fin
 }
 
 std::string Picture::caps() const {
-  return cat("video/x-raw,format=", name(), ",width=", size.width, ",height=", size.height,
-             ",pixel-aspect-ratio=1/1,framerate=30/1,interlace-mode=",
+  return cat(format->mosaic ? "video/x-bayer" : "video/x-raw", ",format=", name(), ",width=", size.width,
+             ",height=", size.height, ",pixel-aspect-ratio=1/1,framerate=30/1,interlace-mode=",
              interlaced ? "interleaved,field-order=top-field-first" : "progressive",
              format->model == clcore::Model::kYuv ? ",colorimetry=" + colorimetry : "",
              format->is_subsampled() ? ",chroma-site=mpeg2" : "");

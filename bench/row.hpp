@@ -22,20 +22,39 @@ struct Size {
   bool operator==(const Size &) const = default;
 };
 
-enum class Task { kConvert, kMedian, kSobel, kScale, kToneMap, kTurn, kDeinterlace };
+enum class Task {
+  kConvert,
+  kMedian,
+  kSobel,
+  kScale,
+  kToneMap,
+  kTurn,
+  kDeinterlace,
+  kBlur,
+  kMorphology,
+  kInRange,
+  kDebayer,
+  kKernel,
+  kRegions
+};
 
 // The work of one element. Empty strings leave it at its defaults.
 struct Step {
   Task task = Task::kConvert;
   std::string output;  // The format; empty keeps the input's
-  std::string mode;    // The value of chroma-filter or alpha-mode, of mode, or of method; or "pq" or "hlg"
+  std::string mode;  // The value of chroma-filter or alpha-mode, of mode, method, operation or gamma; or "pq" or "hlg"
   int radius = 1;
   Size size;            // Of a scaler's output, or of a quarter turn's before it is turned
   bool tensor = false;  // Letterboxed and normalised
+  double sigma = 1;
 };
 
 inline constexpr std::array<double, 3> kTensorMean{0.485, 0.456, 0.406}, kTensorDeviation{0.229, 0.224, 0.225};
 inline constexpr int kLowThreshold = 50, kHighThreshold = 150;
+inline constexpr std::array<uint8_t, 3> kLowBounds{20, 90, 40}, kHighBounds{120, 255, 200};
+
+// Sixteen squares of different sizes, from a twelfth to a third of the frame's height.
+std::vector<clcore::Rect> regions_in(Size frame);
 
 enum class Interface { kPush, kApp, kDevice, kKernel };
 inline constexpr std::array kInterfaceNames{"push", "app", "device", "kernel"};

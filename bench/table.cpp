@@ -182,6 +182,30 @@ Rows footage() {
   return rows;
 }
 
+Rows vision_filters() {
+  Rows rows;
+  for (const char *format : {"GRAY8", "RGB"}) {
+    for (const double sigma : {1., 3., 10.}) rows.push_back({format, {{.task = Task::kBlur, .sigma = sigma}}});
+    for (const int radius : {1, 3, 10, 31}) rows.push_back({format, {{Task::kMorphology, "", "erode", radius}}});
+    rows.push_back({format, {{Task::kInRange, "GRAY8"}}});
+  }
+  rows.insert(rows.end(), {{"NV12", {{.task = Task::kBlur, .sigma = 1.4}}},
+                           {"GRAY_F32LE", {{.task = Task::kBlur, .sigma = 3}}},
+                           {"GRAY8", {{Task::kMorphology, "", "open", 2}}},
+                           {"rggb", {{Task::kDebayer, "RGB"}}}});
+  return rows;
+}
+
+Rows vision_pipelines() {
+  const Step debayer{Task::kDebayer, "RGBA"};
+  return {aiming({"rggb", {debayer}}, times(1, "bayer2rgb")),
+          aiming({"rggb", {debayer}, {640, 480}}, times(1, "bayer2rgb")),
+          {"rggb12le", {{Task::kDebayer, "NV12", "srgb"}}},
+          {"RGBA", {{Task::kKernel}}},
+          {"GRAY8", {{Task::kKernel}}},
+          {"NV12", {{.task = Task::kRegions, .output = "RGBP_F32LE", .size = {224, 224}, .tensor = true}}}};
+}
+
 Rows chains() {
   const std::vector four{to("RGBA"), median(1), sobel(), to("NV12")};
   return {{"NV12", {sobel()}},
@@ -271,6 +295,8 @@ std::vector<Row> all_rows(bool gpu) {
   add_features("sobel", sobels());
   add_features("scale", scalings());
   add("footage", footage());
+  add_features("vision", vision_filters());
+  add("vision", vision_pipelines());
   add("chains", chains());
   add("sizes", sizes());
   add("variants", variants(gpu));

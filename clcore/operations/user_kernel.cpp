@@ -95,7 +95,7 @@ Program compose(const Schedule &schedule, const UserKernel::Settings &settings) 
     const std::string made = body.let("Pixel", call("users_pixels", "args", "x", cat("y + ", row), "unchecked"));
     Pixel pixel;
     for (int c = 0; c < kComponents; c++) pixel[c] = {cat(made, ".", kPixelFields[c])};
-    return encode(body, format, component, apply_plan(body, plan, pixel)[component], Ties::kExact);
+    return encode(body, format, component, apply_plan(body, plan, pixel)[component]);
   });
   body.finish();
   Program program = std::move(source).finish_blocks();

@@ -32,6 +32,7 @@ foreach name, run : {
   'driver': {'suite': 'layered', 'priority': 1},
   'system': {'depends': [aborting_driver, pipeline_programs['child'], pipeline_programs['host']]},
   'soak-long': {'args': ['--frames=20000', '--seek-every=500', '--resize-every=330']},
+  'soak-vision': {'args': ['--vision', '--frames=5000', '--seek-every=500', '--resize-every=330']},
   'soak-many': {'args': ['--frames=150', '--pipelines=32', '--seek-every=20', '--resize-every=13']},
   'soak-large': {'args': ['--frames=150', '--width=1280', '--height=720']},
   'soak-large-gpu-schedule': {'args': ['--frames=150', '--width=1280', '--height=720'], 'env': {'GST_CL_SCHEDULE': 'gpu'}},

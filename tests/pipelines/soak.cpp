@@ -16,7 +16,7 @@ namespace {
 
 struct Options {
   int frames = 1000000, pipelines = 1, width = 64, height = 48, seek_every = 0, resize_every = 0;
-  gboolean live = FALSE;
+  gboolean live = FALSE, vision = FALSE;
 };
 
 Options parse_options(int argc, char **argv) {
@@ -28,6 +28,7 @@ Options parse_options(int argc, char **argv) {
       {"height", 0, 0, G_OPTION_ARG_INT, &o.height, "Of the NV12 input (48)", "N"},
       {"seek-every", 0, 0, G_OPTION_ARG_INT, &o.seek_every, "Frames between flushing seeks (never)", "N"},
       {"resize-every", 0, 0, G_OPTION_ARG_INT, &o.resize_every, "Frames between changes of caps (never)", "N"},
+      {"vision", 0, 0, G_OPTION_ARG_NONE, &o.vision, "Soak the vision elements instead of a median and Sobel"},
       {"live", 0, 0, G_OPTION_ARG_NONE, &o.live, "Run at 30 frames a second, and print the chain's share of a core"},
       {}};
   g_autoptr(GOptionContext) context = g_option_context_new(nullptr);
@@ -162,6 +163,10 @@ int main(int argc, char **argv) try {
   using namespace pipelines;
   const Options options = parse_options(argc, argv);
   gst_init(nullptr, nullptr);
+  if (options.vision) {
+    for (const Subject &subject : vision_chains()) Soak(options, subject).run();
+    return 0;
+  }
   const double share = Soak(options, chain_of_three()).run();
   if (options.live) {
     const Subject nothing{"no filter", "identity", "", "video/x-raw",

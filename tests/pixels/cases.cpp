@@ -56,10 +56,37 @@ Operation taking_median(const MedianOptions &options) {
 }
 
 Operation finding_edges(const SobelOptions &options) {
+  return {
+      .launch = options.launch(),
+      .reference = [=](const Picture &input, const Video &to) { return sobel(input, to, options); },
+      .test_picture = scene,
+      .exact = options.overlay_color == 0 && (options.mode == SobelMode::Edges || options.mode == SobelMode::Canny)};
+}
+
+Operation blurring(const BlurOptions &options) {
+  return {options.launch(), [=](const Picture &input, const Video &) { return blur(input, options); }};
+}
+
+Operation morphing(const MorphologyOptions &options) {
   return {.launch = options.launch(),
-          .reference = [=](const Picture &input, const Video &to) { return sobel(input, to, options); },
+          .reference = [=](const Picture &input, const Video &) { return morphology(input, options); },
+          // In a large square of plain noise, the extreme is always black or white.
           .test_picture = scene,
-          .exact = options.mode == SobelMode::Edges || options.mode == SobelMode::Canny};
+          .exact = true};
+}
+
+Operation masking(const RangeOptions &options) {
+  return {.launch = options.launch(),
+          .reference = [=](const Picture &input, const Video &to) { return in_range(input, to, options); },
+          .exact = true};
+}
+
+Operation debayering(const DebayerOptions &options) {
+  return {options.launch(), [=](const Picture &input, const Video &to) { return debayer(input, to, options); }};
+}
+
+Operation running_kernel() {
+  return {sample_kernel_launch(), [](const Picture &input, const Video &) { return sample_kernel(input); }};
 }
 
 Operation scaling(const ScaleOptions &options) {
@@ -117,7 +144,11 @@ std::vector<Case> each_element() {
           {taking_median(), nv12, nv12, "median"},
           {finding_edges(), nv12, nv12, "sobel"},
           {finding_edges({.mode = SobelMode::Canny}), nv12, nv12, "canny"},
-          {scaling(), nv12, tagged("RGBA"), "scale"}};
+          {scaling(), nv12, tagged("RGBA"), "scale"},
+          {blurring({2.5}), nv12, nv12, "blur"},
+          {morphing({Morphology::Open, 3}), nv12, nv12, "open"},
+          {masking({{40, 30, 60}, {220, 200, 240}}), nv12, tagged("GRAY8"), "mask"},
+          {finding_edges({.mode = SobelMode::Canny, .overlay_color = 0xc020ff40}), nv12, nv12, "overlay"}};
 }
 
 void expect_right(const Operation &operation, const Picture &input, const Video &to, const Output &output) {
@@ -143,7 +174,9 @@ void expect_right(const Operation &operation, const Picture &input, const Video 
 }
 
 Picture check(const Operation &operation, const Picture &input, const Video &to, const std::optional<Layout> &layout) {
-  if (!has_whole_rows(input.video) || !has_whole_rows(to)) return Picture(to);  // The tests of refusals have these.
+  // The tests of refusals have these.
+  if (!has_whole_rows(input.video) || !has_whole_rows(to)) return Picture(to);
+  if (input.format().is_mosaic() && std::min(to.width, to.height) < 4) return Picture(to);
   SCOPED_TRACE(layout
                    ? "stride " + std::to_string(layout->strides[0]) + ", offset " + std::to_string(layout->offsets[0])
                    : "default layout");
@@ -151,6 +184,16 @@ Picture check(const Operation &operation, const Picture &input, const Video &to,
   Output output = harness.process(pack(input, layout.value_or(default_layout(input.video))));
   expect_right(operation, input, to, output);
   return std::move(output.picture);
+}
+
+void expect_one_error(const std::string &launch, const Picture &input, const std::string &words,
+                      const std::string &out_caps) {
+  Harness harness(launch, input.video.caps(), out_caps);
+  EXPECT_LT(harness.push(pack(input)), GST_FLOW_EOS) << launch;
+  EXPECT_EQ(gst_harness_buffers_in_queue(harness.get()), 0) << launch;
+  const std::vector<std::string> errors = harness.errors();
+  ASSERT_EQ(errors.size(), 1) << launch;
+  EXPECT_NE(errors[0].find(words), std::string::npos) << errors[0];
 }
 
 void record(const std::string &row, const Errors &errors) { kTable->rows[row].add(errors); }

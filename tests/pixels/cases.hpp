@@ -21,6 +21,11 @@ struct Operation {
 Operation converting(const ConvertOptions &options = {});
 Operation taking_median(const MedianOptions &options = {});
 Operation finding_edges(const SobelOptions &options = {});
+Operation blurring(const BlurOptions &options = {});
+Operation morphing(const MorphologyOptions &options = {});
+Operation masking(const RangeOptions &options);
+Operation debayering(const DebayerOptions &options = {});
+Operation running_kernel();
 Operation scaling(const ScaleOptions &options = {.add_borders = false});
 
 // Gentle slopes with a little noise, whose gradients lie around the default thresholds, then a strip of pure noise.
@@ -48,7 +53,7 @@ struct Case {
 void PrintTo(const Case &test_case, std::ostream *stream);
 std::string case_name(const testing::TestParamInfo<Case> &info);
 
-// Each element, and Canny's separate kernels, from NV12 to NV12 or RGBA.
+// Each element that takes NV12, and Canny's and the overlay's separate kernels.
 std::vector<Case> each_element();
 
 // Expects the reference's pixels, caps that agree with `to`, and clean padding bits.
@@ -56,6 +61,10 @@ void expect_right(const Operation &operation, const Picture &input, const Video 
 // Runs the operation and expects that. Returns the output.
 Picture check(const Operation &operation, const Picture &input, const Video &to,
               const std::optional<Layout> &layout = {});
+
+// Expects that `launch` gives no frame of `input`, and one error that has `words`.
+void expect_one_error(const std::string &launch, const Picture &input, const std::string &words,
+                      const std::string &out_caps = "video/x-raw");
 
 // Adds to the table of measured errors that the program prints at its end.
 void record(const std::string &row, const Errors &errors);

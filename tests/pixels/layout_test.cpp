@@ -178,6 +178,7 @@ INSTANTIATE_TEST_SUITE_P(Elements, EachElement, testing::ValuesIn(each_element()
 
 std::vector<Case> interlaced_cases() {
   std::vector<Case> cases = each_element();
+  const size_t small = cases.size() + 1;
   cases.push_back({converting(), tagged("RGBA"), tagged("NV12", "bt709", "mpeg2")});
   cases.push_back({scaling(), tagged("NV12"), tagged("NV12"), "scale"});
   cases.push_back({converting(), tagged("I420", "", "cosited"), tagged("NV12", "", "mpeg2"), "resited"});
@@ -186,7 +187,7 @@ std::vector<Case> interlaced_cases() {
   cases.push_back({converting(), tagged("A420"), tagged("RGBA")});
   cases.push_back({finding_edges({.black_border = true}), tagged("GRAY8"), tagged("GRAY8"), "black_border"});
   for (Case &test_case : cases) test_case.from.interlaced = test_case.to.interlaced = true;
-  return first(cases, 6);
+  return first(cases, small);
 }
 
 INSTANTIATE_TEST_SUITE_P(Fields, Accuracy, testing::ValuesIn(interlaced_cases()), case_name);
@@ -246,6 +247,8 @@ TEST_F(Interlacing, NothingIsWrittenForAMissingChromaRow) {
   const Picture input = rounded(red_and_blue(interlaced({"P010_10LE", 4096, 10})));
   for (const int radius : {1, 2, 4})
     EXPECT_TRUE(is_exact(run(MedianOptions{radius}.launch(), input, input.video), input)) << radius;
+  for (const char *launch : {"clblur", "clmorphology operation=open"})
+    EXPECT_TRUE(is_exact(run(launch, input, input.video), input)) << launch;
 }
 
 }  // namespace

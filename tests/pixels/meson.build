@@ -1,9 +1,10 @@
 pixel_cases = static_library('pixel-cases', 'cases.cpp', 'sweep.cpp', dependencies: test_support_dep)
 
 pixels_test = executable('pixels-test',
-  'accuracy_test.cpp', 'caps_test.cpp', 'convert_test.cpp', 'deinterlace_test.cpp', 'depth_test.cpp',
-  'filters_test.cpp', 'geometry_test.cpp', 'inputs_test.cpp', 'integers_test.cpp', 'layout_test.cpp', 'light_test.cpp',
-  'scale_test.cpp', 'stock_test.cpp', 'values_test.cpp',
+  'accuracy_test.cpp', 'caps_test.cpp', 'convert_test.cpp', 'debayer_test.cpp', 'deinterlace_test.cpp',
+  'depth_test.cpp', 'filters_test.cpp', 'geometry_test.cpp', 'inputs_test.cpp', 'integers_test.cpp', 'kernel_test.cpp',
+  'layout_test.cpp', 'light_test.cpp', 'regions_test.cpp', 'scale_test.cpp', 'stock_test.cpp', 'values_test.cpp',
+  'vision_test.cpp',
   link_with: pixel_cases,
   dependencies: [test_support_dep, clvideo_dep.partial_dependency(includes: true, compile_args: true)])
 

@@ -62,6 +62,68 @@ TEST_F(OpenCv, MedianIsIdentical) {
   }
 }
 
+// The formats that are one matrix to OpenCV.
+Names matrix_formats() {
+  return first<std::string>({"GRAY8", "RGB", "GRAY16_LE", "RGB_F32LE", "HSV", "RGB_16LE"}, 1, 2);
+}
+
+TEST_F(OpenCv, BlurIsWithinOneCodeOfItsFloats) {
+  for (const std::string &format : matrix_formats()) {
+    for (const double sigma : {0.3, 1.0, 1.4, 5.0, 20.0}) {
+      const Picture input = scene({format, 211, 67}, seed());
+      const Picture theirs = through_opencv(input, input.video, [&](const cv::Mat &in, cv::Mat &out) {
+        in.convertTo(out, CV_32F);
+        cv::GaussianBlur(out, out, {}, sigma, sigma, cv::BORDER_REPLICATE);
+      });
+      const double code = input.format().is_float ? 1e-4 : 1;
+      expect_within(code, run(BlurOptions{sigma}.launch(), input, input.video), theirs, "GaussianBlur");
+      expect_within(code / 20, blur(input, {sigma}), theirs, "GaussianBlur and the reference");
+    }
+  }
+}
+
+TEST_F(OpenCv, MorphologyIsIdentical) {
+  for (const std::string &format : matrix_formats()) {
+    for (const int operation : {cv::MORPH_ERODE, cv::MORPH_DILATE, cv::MORPH_OPEN, cv::MORPH_CLOSE}) {
+      for (const int radius : {1, 4, 31}) {
+        const Picture input = scene({format, 211, 67}, seed());
+        const Picture theirs = through_opencv(input, input.video, [&](auto &in, auto &out) {
+          cv::morphologyEx(in, out, operation, cv::Mat::ones(2 * radius + 1, 2 * radius + 1, CV_8U));
+        });
+        const MorphologyOptions options{static_cast<Morphology>(operation), radius};
+        expect_within(0, run(options.launch(), input, input.video), theirs, "morphologyEx");
+      }
+    }
+  }
+}
+
+TEST_F(OpenCv, InRangeIsIdentical) {
+  const Picture input = noise({"HSV", 211, 67}, seed());
+  const Picture theirs = through_opencv(input, input.video.as("GRAY8"), [](auto &in, auto &out) {
+    cv::inRange(in, cv::Scalar(20, 90, 40), cv::Scalar(120, 255, 200), out);
+  });
+  expect_within(0, run("clinrange low=<20,90,40> high=<120,255,200>", input, theirs.video), theirs, "inRange");
+}
+
+// The methods differ, but not on slopes. OpenCV names a pattern by the second row's second and third pixels.
+TEST_F(OpenCv, DebayerAgreesOnEachPattern) {
+  Picture slopes({"RGB", 40, 20});
+  for (int c = 0; c < 3; c++)
+    for (int y = 0; y < 20; y++)
+      for (int x = 0; x < 40; x++) slopes.planes[c].at(x, y) = 50 * c + 2 * (c == 1 ? y : x);
+  for (const auto &[pattern, code] : first<std::pair<const char *, int>>({{"bggr", cv::COLOR_BayerRG2RGB},
+                                                                          {"grbg", cv::COLOR_BayerGB2RGB},
+                                                                          {"rggb", cv::COLOR_BayerBG2RGB},
+                                                                          {"gbrg", cv::COLOR_BayerGR2RGB}},
+                                                                         1, 2)) {
+    const Picture mosaic = mosaic_of(slopes, pattern);
+    const Picture theirs =
+        through_opencv(mosaic, slopes.video, [code = code](auto &in, auto &out) { cv::cvtColor(in, out, code); });
+    const Rectangle inner{4, 4, 32, 12};
+    expect_within(0, cropped(run("cldebayer", mosaic, slopes.video), inner), cropped(theirs, inner), "Bayer");
+  }
+}
+
 TEST_F(OpenCv, SobelIsIdentical) {
   const Picture input = scene({"GRAY8", 211, 67}, seed());
   for (const int dx : {0, 1}) {

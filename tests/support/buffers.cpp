@@ -134,8 +134,9 @@ Contents contents_of(GstBuffer *buffer, const Video &video) {
 
 Layout default_layout(const Video &video) {
   Layout layout;
-  if (video.format->is_array()) {
-    layout = padded_layout(video, 0);
+  if (video.format->is_array() || video.format->is_mosaic()) {
+    layout = padded_layout(video, video.format->is_mosaic() ? -row_bytes(video, 0) & 3 : 0);
+    if (video.format->is_mosaic()) layout.size = static_cast<gsize>(layout.strides[0]) * video.height;
     layout.video_meta = false;
     return layout;
   }

@@ -8,21 +8,6 @@
 namespace support {
 namespace {
 
-template <typename Filter>
-Picture field_by_field(const Picture &input, const Video &to, Filter filter) {
-  Picture output(to);
-  if (!input.video.interlaced) {
-    filter(input, output);
-    return output;
-  }
-  for (const int parity : {0, 1}) {
-    Picture field = field_of(output, parity);
-    filter(field_of(input, parity), field);
-    set_field(output, parity, field);
-  }
-  return output;
-}
-
 Plane median_of(const Plane &input, int radius) {
   Plane output(input.width, input.height);
   std::vector<double> window;
@@ -197,6 +182,7 @@ Picture median(const Picture &input, const MedianOptions &options) {
 }
 
 Picture sobel(const Picture &input, const Video &to, const SobelOptions &options) {
+  if (options.overlay_color != 0) return with_edges_drawn(input, to, options);
   const Coding coding(to);
   const Format &format = *to.format;
   return field_by_field(input, to, [&](const Picture &from, Picture &output) {

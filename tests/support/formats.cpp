@@ -145,9 +145,32 @@ const std::vector<Format> &all_formats() {
   return formats;
 }
 
+const std::vector<Format> &all_mosaics() {
+  static const std::vector<Format> formats = [] {
+    std::vector<Format> list;
+    for (const Row &words : {Row{"", Gray, "Y8"},
+                             {"10", Gray, "Y10_6"},
+                             {"12", Gray, "Y12_4"},
+                             {"14", Gray, "Y14_2"},
+                             {"16", Gray, "Y16"}}) {
+      for (const std::string pattern : {"rggb", "bggr", "grbg", "gbrg"}) {
+        Format format = parse(words, Group::Mosaic);
+        format.name = pattern + words.name + (format.bits() > 8 ? "le" : "");
+        list.push_back(format);
+        format.name = pattern + words.name + "be";
+        format.word_bytes = 2;
+        if (format.bits() > 8) list.push_back(format);
+      }
+    }
+    return list;
+  }();
+  return formats;
+}
+
 const Format &format_named(std::string_view name) {
-  for (const Format &format : all_formats())
-    if (format.name == name) return format;
+  for (const auto *formats : {&all_formats(), &all_mosaics()})
+    for (const Format &format : *formats)
+      if (format.name == name) return format;
   throw std::invalid_argument("unknown format " + std::string(name));
 }
 

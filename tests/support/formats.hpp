@@ -10,7 +10,7 @@ namespace support {
 
 // What the first three components mean. Yuv is video's Y'CbCr; AnalogYuv is OpenCV's "YUV".
 enum class Model { Rgb, Yuv, Gray, AnalogYuv, YCrCb, Xyz, Hsv, Hls, Lab, Luv };
-enum class Group { Core, More8Bit, FiveAndSixBits, Deep, Array };
+enum class Group { Core, More8Bit, FiveAndSixBits, Deep, Array, Mosaic };
 
 constexpr int kAlpha = 3;
 
@@ -41,6 +41,8 @@ struct Format {
   bool has(int component) const { return components[component].bits > 0; }
   int bits(int component = 0) const { return components[component].bits; }
   double max_code(int component) const { return is_float ? 1 : (1 << bits(component)) - 1; }
+  // A Bayer format counts as grey here, and its name starts with its pattern.
+  bool is_mosaic() const { return group == Group::Mosaic; }
   bool is_array() const { return group == Group::Array; }
   bool is_subsampled() const { return step_x > 1; }
   // GStreamer's rows of three samples to a word have no room for the last V at such widths.
@@ -52,6 +54,9 @@ struct Format {
 
 // Those that the running GStreamer knows, and the arrays.
 const std::vector<Format> &all_formats();
+
+// Those of video/x-bayer.
+const std::vector<Format> &all_mosaics();
 
 // Throws std::invalid_argument for an unknown name.
 const Format &format_named(std::string_view name);

@@ -41,12 +41,12 @@ Output Harness::process(Owned<GstBuffer> buffer) {
   throw std::runtime_error(text);
 }
 
-std::vector<std::string> Harness::errors() {
+std::vector<std::string> Harness::messages(GstMessageType type) {
   std::vector<std::string> texts;
-  while (const Owned<GstMessage> message{gst_bus_pop_filtered(bus_.get(), GST_MESSAGE_ERROR)}) {
+  while (const Owned<GstMessage> message{gst_bus_pop_filtered(bus_.get(), type)}) {
     GError *error = nullptr;
     gchar *debug = nullptr;
-    gst_message_parse_error(message.get(), &error, &debug);
+    (type == GST_MESSAGE_ERROR ? gst_message_parse_error : gst_message_parse_warning)(message.get(), &error, &debug);
     const Owned<GError> owned_error(error);
     const Owned<gchar> owned_debug(debug);
     texts.push_back(std::string(error->message) + "\n" + (debug ? debug : ""));

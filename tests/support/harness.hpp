@@ -32,10 +32,13 @@ class Harness {
   Output process(Owned<GstBuffer> buffer);
   Picture process(const Picture &input) { return process(pack(input)).picture; }
 
-  // The text of each error posted since the last call.
-  std::vector<std::string> errors();
+  // The text of each error posted since the last call. Other messages are dropped.
+  std::vector<std::string> errors() { return messages(GST_MESSAGE_ERROR); }
+  std::vector<std::string> warnings() { return messages(GST_MESSAGE_WARNING); }
 
  private:
+  std::vector<std::string> messages(GstMessageType type);
+
   Owned<GstBus> bus_;
   std::unique_ptr<GstHarness, void (*)(GstHarness *)> harness_;
 };

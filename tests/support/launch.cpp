@@ -2,6 +2,8 @@
 // The reference's options as launch lines.
 #include <glib.h>
 
+#include <span>
+
 #include "reference.hpp"
 
 namespace support {
@@ -17,8 +19,11 @@ std::string number(double value) {
   return g_ascii_dtostr(text, sizeof text, value);
 }
 
-std::string triple(const std::array<double, 3> &values) {
-  return "\"<(double)" + number(values[0]) + ",(double)" + number(values[1]) + ",(double)" + number(values[2]) + ">\"";
+// As people type them: whole numbers have no point.
+std::string numbers(std::span<const double> values) {
+  std::string text;
+  for (const double value : values) text += (text.empty() ? "" : ",") + number(value);
+  return "\"<" + text + ">\"";
 }
 
 }  // namespace
@@ -36,14 +41,31 @@ std::string SobelOptions::launch() const {
   return "clsobel mode=" + nick(mode, {"gradient", "x", "y", "edges", "canny"}) +
          " operator=" + nick(weights, {"sobel", "scharr", "prewitt"}) + " norm=" + nick(l2, {"l1", "l2"}) +
          " border=" + nick(black_border, {"replicate", "black"}) + " scale=" + number(scale) +
-         " low-threshold=" + number(low_threshold) + " high-threshold=" + number(high_threshold);
+         " low-threshold=" + number(low_threshold) + " high-threshold=" + number(high_threshold) +
+         " overlay-color=" + std::to_string(overlay_color);
+}
+
+std::string BlurOptions::launch() const {
+  return "clblur sigma=" + number(sigma) + " luma-only=" + nick(luma_only, {"false", "true"});
+}
+
+std::string MorphologyOptions::launch() const {
+  return "clmorphology operation=" + nick(operation, {"erode", "dilate", "open", "close"}) +
+         " radius=" + std::to_string(radius) + " luma-only=" + nick(luma_only, {"false", "true"});
+}
+
+std::string RangeOptions::launch() const { return "clinrange low=" + numbers(low) + " high=" + numbers(high); }
+
+std::string DebayerOptions::launch() const {
+  return "cldebayer black-level=" + std::to_string(black_level) + " white-balance=" + numbers(gains) +
+         " color-matrix=" + numbers(matrix) + " gamma=" + nick(gamma, {"none", "srgb", "bt709"});
 }
 
 std::string ScaleOptions::launch() const {
   return convert.launch("clconvertscale") +
          " method=" + nick(method, {"bilinear", "bicubic", "lanczos", "nearest", "area", "bilinear-fast"}) +
          " add-borders=" + nick(add_borders, {"false", "true"}) + " border-color=" + std::to_string(border_color) +
-         " mean=" + triple(mean) + " std=" + triple(deviation);
+         " mean=" + numbers(mean) + " std=" + numbers(deviation);
 }
 
 }  // namespace support

@@ -2,8 +2,8 @@ test_support_deps = [gst_dep, gtest_dep, dependency('gstreamer-check-1.0', inclu
 
 test_support_dep = declare_dependency(
   link_with: static_library('test-support',
-    'buffers.cpp', 'colour.cpp', 'compare.cpp', 'deinterlacing.cpp', 'filters.cpp', 'formats.cpp', 'harness.cpp', 'launch.cpp',
-    'light.cpp', 'picture.cpp', 'resampling.cpp',
+    'bayer.cpp', 'buffers.cpp', 'colour.cpp', 'compare.cpp', 'deinterlacing.cpp', 'filters.cpp', 'formats.cpp',
+    'harness.cpp', 'launch.cpp', 'light.cpp', 'picture.cpp', 'resampling.cpp', 'vision.cpp',
     dependencies: test_support_deps),
   include_directories: root_include,
   dependencies: test_support_deps)

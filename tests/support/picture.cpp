@@ -21,8 +21,9 @@ Video Video::as(std::string_view format_name, std::string new_colorimetry, std::
 }
 
 std::string Video::caps() const {
-  std::string text = "video/x-raw,format=" + format->name + ",width=" + std::to_string(width) +
-                     ",height=" + std::to_string(height) + ",framerate=30/1,pixel-aspect-ratio=1/1";
+  std::string text = (format->is_mosaic() ? "video/x-bayer,format=" : "video/x-raw,format=") + format->name +
+                     ",width=" + std::to_string(width) + ",height=" + std::to_string(height) +
+                     ",framerate=30/1,pixel-aspect-ratio=1/1";
   if (!colorimetry.empty()) text += ",colorimetry=(string)" + colorimetry;
   if (!chroma_site.empty()) text += ",chroma-site=(string)" + chroma_site;
   if (interlaced) text += ",interlace-mode=interleaved";

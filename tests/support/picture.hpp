@@ -72,4 +72,20 @@ Picture turned(const Picture &picture, int direction);
 Picture field_of(const Picture &frame, int parity);
 void set_field(Picture &frame, int parity, const Picture &field);
 
+// Calls filter(input, output) on a progressive picture, or on each field of an interlaced one.
+template <typename Filter>
+Picture field_by_field(const Picture &input, const Video &to, Filter filter) {
+  Picture output(to);
+  if (!input.video.interlaced) {
+    filter(input, output);
+    return output;
+  }
+  for (const int parity : {0, 1}) {
+    Picture field = field_of(output, parity);
+    filter(field_of(input, parity), field);
+    set_field(output, parity, field);
+  }
+  return output;
+}
+
 }  // namespace support

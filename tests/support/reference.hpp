@@ -40,10 +40,58 @@ struct SobelOptions {
   bool black_border = false;
   double scale = 1;
   double low_threshold = 50, high_threshold = 150;
+  uint32_t overlay_color = 0;
   std::string launch() const;
 };
 
 Picture sobel(const Picture &input, const Video &to, const SobelOptions &options = {});
+
+// The result of sobel() for options that have an overlay.
+Picture with_edges_drawn(const Picture &input, const Video &to, const SobelOptions &options);
+
+struct BlurOptions {
+  double sigma = 1;
+  bool luma_only = false;
+  std::string launch() const;
+};
+
+Picture blur(const Picture &input, const BlurOptions &options = {});
+
+enum class Morphology { Erode, Dilate, Open, Close };
+
+struct MorphologyOptions {
+  Morphology operation = Morphology::Erode;
+  int radius = 1;
+  bool luma_only = false;
+  std::string launch() const;
+};
+
+Picture morphology(const Picture &input, const MorphologyOptions &options = {});
+
+struct RangeOptions {
+  std::vector<double> low, high;
+  std::string launch() const;
+};
+
+Picture in_range(const Picture &input, const Video &to, const RangeOptions &options);
+
+enum class Gamma { None, Srgb, Bt709 };
+
+struct DebayerOptions {
+  int black_level = 0;
+  std::array<double, 3> gains{1, 1, 1};
+  std::array<double, 9> matrix{1, 0, 0, 0, 1, 0, 0, 0, 1};
+  Gamma gamma = Gamma::None;
+  std::string launch() const;
+};
+
+Picture debayer(const Picture &mosaic, const Video &to, const DebayerOptions &options = {});
+// What a sensor of this Bayer format would see of a picture in R, G and B, with the codes unchanged.
+Picture mosaic_of(const Picture &rgb, const std::string &format);
+
+// A text for clkernel that reads near and far pixels, and uses the position and two parameters.
+std::string sample_kernel_launch();
+Picture sample_kernel(const Picture &input);
 
 enum class Method { Bilinear, Bicubic, Lanczos, Nearest, Area, BilinearFast };
 

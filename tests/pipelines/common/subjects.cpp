@@ -60,6 +60,39 @@ Subject chain_of_three(const std::string &link) {
           [](const Picture &input, const Video &to) { return sobel(median(rounded(convert(input, to))), to); }};
 }
 
+Subject blur_filter(const BlurOptions &options) {
+  return {"clblur", options.launch(), "", "video/x-raw",
+          [=](const Picture &input, const Video &) { return blur(input, options); }};
+}
+
+Subject morphology_filter(const MorphologyOptions &options) {
+  return {"clmorphology", options.launch(), "", "video/x-raw",
+          [=](const Picture &input, const Video &) { return morphology(input, options); }};
+}
+
+// In each, all steps but the last are exact.
+std::vector<Subject> vision_chains() {
+  const MorphologyOptions opening{Morphology::Open};
+  const SobelOptions drawing{.mode = SobelMode::Canny, .overlay_color = 0xffffffff};
+  const RangeOptions bright{{128, 0, 0}, {}};
+  const std::string as_mosaic =
+      " ! video/x-raw,format=GRAY8,colorimetry=2:0:0:0 ! clkernel source=\"float4 pixel(Frame in, int x, int y, float "
+      "seconds, float16 parameters) { return read_pixel(in, in.width - 1 - x, y); }\""
+      " ! capssetter join=false caps=video/x-bayer,format=bggr ! cldebayer";
+  return {
+      {"open_and_blur", opening.launch(), " ! clblur", "video/x-raw",
+       [=](const Picture &input, const Video &) { return blur(morphology(input, opening)); }},
+      {"overlay_and_mask", drawing.launch(), " ! " + bright.launch(), "video/x-raw",
+       [=](const Picture &input, const Video &to) { return in_range(sobel(input, input.video, drawing), to, bright); }},
+      {"kernel_and_debayer", "clcvtcolor", as_mosaic, "video/x-raw,format=RGB",
+       [](const Picture &input, const Video &to) {
+         Picture mosaic(input.video.as("bggr"));
+         mosaic.planes[0] = input.planes[0];
+         for (double &sample : mosaic.planes[0].samples) sample = std::clamp(sample, 16.0, 235.0);
+         return debayer(support::turned(mosaic, GST_VIDEO_ORIENTATION_HORIZ), to);
+       }}};
+}
+
 std::vector<Subject> each_element() { return {converter(), median_filter(), sobel_filter(), scaler()}; }
 
 std::vector<Subject> each_element_and_a_chain() {
@@ -161,8 +194,9 @@ Picture visible_picture(GstBuffer *buffer, Video video) {
 }  // namespace
 
 Witness::Witness(const Subject &subject, const Pipeline &pipeline, const std::string &label)
-    : record_(std::make_shared<Record>()) {
-  GstPad *sink = pipeline.pad(label, "sink"), *source = pipeline.pad(label + "-end", "src");
+    : Witness(subject, pipeline.pad(label, "sink"), pipeline.pad(label + "-end", "src")) {}
+
+Witness::Witness(const Subject &subject, GstPad *sink, GstPad *source) : record_(std::make_shared<Record>()) {
   on_pad(sink, GST_PAD_PROBE_TYPE_BUFFER, [record = record_, sink](GstPadProbeInfo *info) {
     GstBuffer *buffer = gst_pad_probe_info_get_buffer(info);
     const Video video = video_on(sink);

@@ -39,6 +39,11 @@ Subject sobel_filter(const SobelOptions &options = {});
 Subject scaler(const ScaleOptions &options = {}, const std::string &out_caps = kSmallRgba);
 // NV12 to I420, median and Sobel, with `link` between them.
 Subject chain_of_three(const std::string &link = "!");
+Subject blur_filter(const BlurOptions &options);
+Subject morphology_filter(const MorphologyOptions &options);
+// Between them they have clblur, clmorphology, clinrange, clkernel, cldebayer and the overlay. They take YUV.
+std::vector<Subject> vision_chains();
+// The converters, the median and Sobel.
 std::vector<Subject> each_element();
 std::vector<Subject> each_element_and_a_chain();
 
@@ -78,6 +83,7 @@ class Film {
 class Witness {
  public:
   Witness(const Subject &subject, const Pipeline &pipeline, const std::string &label = "filter");
+  Witness(const Subject &subject, GstPad *sink, GstPad *source);
   int frames() const;
   // The formats and sizes that entered, in order, as in "I420 64x48".
   std::vector<std::string> inputs() const;

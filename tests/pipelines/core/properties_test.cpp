@@ -60,6 +60,20 @@ Tour sobel_tour() {
   return {Video("GRAY8", 32, 16), walk.stops, "scale", {1, 0.125, 0.0625}};
 }
 
+Tour blur_tour() {
+  using O = BlurOptions;
+  Walk<O> walk{blur_filter};
+  walk.set(&O::sigma, 0).set(&O::sigma, 4.5).set(&O::luma_only, true);
+  return {Video("NV12", 32, 16), walk.stops, "sigma", {1, 0, 4.5}};
+}
+
+Tour morphology_tour() {
+  using O = MorphologyOptions;
+  Walk<O> walk{morphology_filter};
+  walk.set(&O::radius, 0).set(&O::radius, 3).set(&O::operation, Morphology::Close).set(&O::luma_only, true);
+  return {Video("NV12", 32, 16), walk.stops, "radius", {1, 0, 3}};
+}
+
 Tour scaler_tour() {
   using O = ScaleOptions;
   Walk<O> walk{[](const O &options) {
@@ -83,7 +97,9 @@ class Properties : public testing::TestWithParam<Tour> {
   Pipeline pipeline{between_app_ends(tour.stops[0].launch())};
   GstElement *filter = pipeline.element("filter");
 };
-INSTANTIATE_TEST_SUITE_P(, Properties, testing::Values(converter_tour(), median_tour(), sobel_tour(), scaler_tour()),
+INSTANTIATE_TEST_SUITE_P(, Properties,
+                         testing::Values(converter_tour(), median_tour(), sobel_tour(), blur_tour(), morphology_tour(),
+                                         scaler_tour()),
                          testing::PrintToStringParamName());
 
 TEST_P(Properties, TakeEffectOnTheNextFrame) {
@@ -155,6 +171,8 @@ int compiles_after_first(const Video &video, const std::vector<Subject> &subject
 TEST(Numbers, CompileNothing) {
   const Video grey("GRAY8", 32, 16);
   EXPECT_EQ(compiles_after_first(grey, {sobel_filter(), sobel_filter({.scale = 0.3})}), 0);
+  EXPECT_EQ(compiles_after_first(grey, {blur_filter({1}), blur_filter({20})}), 0);
+  EXPECT_EQ(compiles_after_first(grey, {morphology_filter({}), morphology_filter({.radius = 31})}), 0);
   for (const SobelMode mode : {SobelMode::Edges, SobelMode::Canny}) {
     const Subject strict = sobel_filter({.mode = mode, .low_threshold = 700, .high_threshold = 333});
     EXPECT_EQ(compiles_after_first(grey, {sobel_filter({.mode = mode}), strict}), 0);

@@ -27,6 +27,8 @@ std::vector<Scene> scenes() {
       all.push_back({subject, gpu_schedule, subject.name == "chain"});
     }
   }
+  // A GPU's schedule makes every kind of call.
+  for (const Subject &subject : vision_chains()) all.push_back({subject, true, false});
   return all;
 }
 

@@ -144,10 +144,11 @@ TEST_P(Neighbours, PlaybinPausesSeeksAndPlaysBackwards) {
   SKIP_WITHOUT("x264enc", "qtmux", "avdec_h264", "playbin");
   ASSERT_TRUE(Pipeline(moving_bars() + " ! " + kX264 + " ! qtmux ! filesink location=" + file).finishes());
   Pipeline player("playbin uri=file://" + file + " video-sink=\"" + app_sink() + "\"");
-  g_object_set(player.get(), "video-filter", gst_parse_bin_from_description(subject.launch().c_str(), TRUE, nullptr),
-               nullptr);
+  GstElement *const filter = gst_parse_bin_from_description(subject.launch().c_str(), TRUE, nullptr);
+  // Frames go on passing the filter while the pipeline is paused, so the witness must be there from the start.
+  const Witness witness(subject, GST_PAD(filter->sinkpads->data), GST_PAD(filter->srcpads->data));
+  g_object_set(player.get(), "video-filter", filter, nullptr);
   player.reach(GST_STATE_PAUSED);
-  const Witness witness(subject, player);
   const auto indices = [&] {
     std::vector<int> seen;
     player.reach(GST_STATE_PLAYING);
