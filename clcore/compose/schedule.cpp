@@ -19,7 +19,7 @@ void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
       schedule.transposing = {std::min(2 * floats, kLongestVector), 1};
   schedule.convert_by_functions = {std::min(4 * floats, longest), 1};
   schedule.convert_in_pairs = {floats, 1, 2};
-  schedule.demosaic = {floats, 2, 2};
+  schedule.demosaic = {floats, 4, 2};
   schedule.light_lanes = std::min(2 * floats, longest);
   schedule.filter_of_one_component = {floats, 4};
   schedule.filter = {floats, 6};
@@ -27,7 +27,7 @@ void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
   schedule.deinterlace_components = {floats, 1};
   schedule.thinning = {floats, 4};
   schedule.joining = {8, 8};
-  schedule.user_kernel = schedule.convert;
+  schedule.user_kernel = {8, 1};
   schedule.vectors_at_once = 4;
   // PoCL's local memory has the size of the second cache, which must also hold the frames' rows.
   schedule.local_line_bytes =
@@ -41,7 +41,7 @@ void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
   schedule.blur = schedule.convert_by_functions;
   schedule.extreme = {hardware.has_clang_vectors ? std::min(4 * bytes, 128) : bytes, 1};
   schedule.blurred_lines = 1;
-  schedule.extreme_lines = 16;
+  schedule.extreme_lines = 32;
   schedule.sliding_line_bytes = 8 << 10;
 }
 

@@ -49,7 +49,7 @@ struct Schedule {
   BlockShape thinning;                             // Canny's first pass. It has 2, 4 or 8 rows.
   BlockShape joining;  // Canny's second: 8 lanes, and 8 rows for a whole tile or 2 for a quarter of its work
 
-  BlockShape user_kernel;  // Of one row
+  BlockShape user_kernel;  // Of 4 or 8 lanes
 
   BlockShape separable;
   BlockShape transposing;  // For a separable filter that makes columns of rows

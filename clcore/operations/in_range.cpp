@@ -33,7 +33,7 @@ std::string is_inside(Body &body, int c, int row) {
 Program compose(const Schedule &schedule, const Format &format) {
   constexpr int kMostDepthInShorts = 14;
   Source source(
-      schedule, schedule.convert,
+      schedule, format.has(1) || format.is_float() ? schedule.convert : schedule.convert_by_functions,
       fixed_point::can_read(format, kMostDepthInShorts) ? Lanes::fixed_point_if_faster(schedule) : Lanes::floats(),
       {{kIn, &format}, {kOut, find_format("GRAY8")}});
   source.append(kernels::in_range);

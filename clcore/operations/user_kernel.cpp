@@ -16,34 +16,45 @@ constexpr Parameter<float> kSeconds{"seconds"};
 constexpr Parameter<Float16> kParameters{"parameters"};
 constexpr const char *kFileName = "kernel";  // What the compiler calls the user's text
 
-// An expression for one component of the pixel at x and y of `frame`, from 0 to 1.
-std::string component_value(Body &body, const Encoding &encoding, int c) {
-  const Format &format = *encoding.format;
+// Where one component of the pixel at x and y of `frame` lies: a variable with its word, and the lowest of its bits.
+std::pair<std::string, std::string> word_and_shift(Body &body, const Format &format, int c) {
   const Component &component = format.components[c];
   const Plane &plane = PlaneAccess(body, kIn, component.plane, {body.source.step}).plane;
   // All of a small group is loaded, so that its components share one load.
   const bool is_one_word = plane.group_bytes <= 4 && plane.group_bytes != 3;
   const int bytes = is_one_word ? plane.group_bytes : component.depth / 8,
             first = component.offsets[0] / 8 / bytes * bytes;
-  const std::string group = plane.group_pixels == 1 ? "(long)x" : cat("(long)(x / ", plane.group_pixels, ")");
-  std::string word = call("word_at", cat("frame.plane[", component.plane, "]"), "y",
-                          cat(group, " * ", plane.group_bytes, " + ", first), bytes, "is_aligned");
+  std::string word =
+      call("word_at", cat("frame.plane[", component.plane, "]"), "y",
+           cat("(long)(x / ", plane.group_pixels, ") * ", plane.group_bytes, " + ", first), bytes, "is_aligned");
   if (format.word_bytes > 1) word = call("reversed_bytes", word, bytes);
-  word = body.let("uint", word);
-  if (format.is_float()) return call(component.depth == 16 ? "half_value" : "as_float", word);
-  const std::string shift =
-      cat(component.offsets[0] - 8 * first, " + x % ", plane.group_pixels, " * ", component.depth);
-  const Affine to_codes = values_to_codes(encoding);
-  return cat("((float)(int)(", word, " >> (", shift, ") & ", low_bits(component.depth), ") - ",
-             float_literal(to_codes.offset[c]), ") * ", float_literal(1 / to_codes.matrix[c][c]));
+  return {body.let("uint", word),
+          cat(component.offsets[0] - 8 * first, " + x % ", plane.group_pixels, " * ", component.depth)};
 }
 
+// PoCL keeps the user's float4 in one register, so all four components are decoded at once.
 void compose_pixel_reader(Source &source, const Encoding &encoding) {
+  const Format &format = *encoding.format;
+  const Affine to_values = values_to_codes(encoding).inverse();
   Body body(source);
-  std::array<std::string, kComponents> values;
-  for (int c = 0; c < kComponents; c++)
-    values[c] = encoding.format->has(c) ? component_value(body, encoding, c) : c == kAlpha ? "1.0f" : values[0];
-  body.run(cat("return (float4)(", join(values), ")"));
+  std::array<std::string, kComponents> words, shifts, masks, gains, offsets;
+  for (int c = 0; c < kComponents; c++) {
+    const int stored = format.has(c) ? c : 0;
+    const bool is_opaque = c == kAlpha && !format.has(c);
+    std::tie(words[c], shifts[c]) = word_and_shift(body, format, stored);
+    masks[c] = cat(low_bits(format.components[stored].depth), "u");
+    gains[c] = float_literal(is_opaque ? 0 : float_gain(to_values.matrix[stored][stored]));
+    offsets[c] = float_literal(is_opaque ? 1 : to_values.offset[stored]);
+  }
+  const auto four = [](const char *type, const auto &items) { return cat("(", type, ")(", join(items), ")"); };
+  const std::string codes =
+      cat("(", four("uint4", words), " >> ", four("uint4", shifts), " & ", four("uint4", masks), ")");
+  if (!format.is_float())
+    body.run(
+        cat("return CONVERT(float4, as_int4(", codes, ")) * ", four("float4", gains), " + ", four("float4", offsets)));
+  else
+    body.run(cat("return (float4)(", call(format.depth() == 16 ? "half_values" : "as_float4", codes),
+                 format.has(kAlpha) ? ")" : ".xyz, 1.0f)"));
   body.finish("float4 stored_pixel(const Frame frame, const int x, const int y, const bool is_aligned)");
 }
 

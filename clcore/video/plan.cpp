@@ -91,9 +91,9 @@ std::vector<Leg> legs_back_to_rgb(const Encoding &encoding, bool linear_light, b
 // Moves a pixel from model to model, and folds neighbouring affine maps into one.
 class Builder {
  public:
-  Builder(const Encoding &in, const PixelSettings &settings) : equal_is_grey_(in.format->model == kRgb) {
+  Builder(const Encoding &in, const PixelSettings &settings, bool is_deep) : equal_is_grey_(in.format->model == kRgb) {
     if (settings.development) {
-      develop(*settings.development, low_bits(in.format->depth()));
+      develop(*settings.development, low_bits(in.format->depth()), is_deep);
     } else if (settings.grey_range) {
       const auto [black, white] = *settings.grey_range;
       call({.function = "stretch_grey",
@@ -142,7 +142,7 @@ class Builder {
   }
 
  private:
-  void develop(const Development &wanted, double white) {
+  void develop(const Development &wanted, double white, bool is_deep) {
     const auto [red, green, blue] = wanted.gains;
     const auto inverse = [](double gain) { return gain > 1e-9 ? 1 / gain : 0; };
     const auto row = [&](const char *name, size_t first) {
@@ -155,7 +155,7 @@ class Builder {
                          {"levels", as_float4({wanted.black_level, 1 / (white - wanted.black_level)})}}});
     call({.function = "mix_colours", .parameters = {row("to_red", 0), row("to_green", 3), row("to_blue", 6)}});
     clamp();
-    if (wanted.gamma == Development::Gamma::kSrgb) call({"unlinearise", {1}, true});
+    if (wanted.gamma == Development::Gamma::kSrgb) call({"unlinearise", {is_deep ? 1.0 : 0.0}, true});
     if (wanted.gamma == Development::Gamma::kBt709) call({"light_to_bt709", {}, true});
   }
 
@@ -240,7 +240,8 @@ Affine values_to_codes(const Encoding &encoding) {
 Plan plan_conversion(const Encoding &in, const Encoding &out, const PixelSettings &settings, bool overshoots) {
   const AlphaMode alpha = settings.alpha_mode;
   const Format &from = *in.format, &to = *out.format;
-  Builder pixel(in, settings);
+  const bool is_deep = to.components[0].depth > 8;
+  Builder pixel(in, settings, is_deep);
 
   // Unbounded floats are limited before they can reach a neighbour's chroma, or a function that is not defined there.
   const bool stays_float = to.is_float_rgb_or_grey();
@@ -269,7 +270,7 @@ Plan plan_conversion(const Encoding &in, const Encoding &out, const PixelSetting
   } else if (!same_model && !luma_alone) {
     // The side that is not Lab or Luv says what curve RGB has.
     const bool linear_light = !from.has_own_curve() ? in.linear_light : to.has_own_curve() || out.linear_light;
-    pixel.return_to_rgb(legs_back_to_rgb(in, linear_light, to.components[0].depth > 8));
+    pixel.return_to_rgb(legs_back_to_rgb(in, linear_light, is_deep));
     if (needs_limited_rgb(in, out, overshoots) && !clamps_input) pixel.clamp();
     pixel.leave_rgb(legs_from_rgb(out, linear_light));
   }

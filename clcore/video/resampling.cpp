@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <stdexcept>
 
 #include "clcore/arithmetic.hpp"
 
@@ -39,24 +40,34 @@ double resampling_reach(ScaleMethod method, double step) {
   return std::max(step, 1.0) * (method == ScaleMethod::kLanczos ? 3 : method == ScaleMethod::kBicubic ? 2 : 1);
 }
 
-Taps taps_at(ScaleMethod method, double site, double step, Span samples) {
+// Fills `weights` for the samples from the one returned on.
+int weigh_samples(ScaleMethod method, double site, double step, Span samples, std::vector<double> &weights) {
   const double reach = resampling_reach(method, step);
-  const int begin = static_cast<int>(std::floor(site - reach)), end = static_cast<int>(std::ceil(site + reach)) + 1;
+  // Truncation rounds down, and is quicker than floor(), once the number is positive.
+  const int offset = static_cast<int>(reach + step) + 4, begin = static_cast<int>(site - reach + offset) - offset + 1,
+            last = static_cast<int>(site + reach + offset) - offset;
   const auto inside = [&](int sample) { return std::clamp(sample, samples.start, samples.end() - 1); };
-  std::vector<double> weights(inside(end) - inside(begin) + 1);
-  for (int sample = begin; sample < end; sample++)
-    weights[inside(sample) - inside(begin)] += weight_at(method, sample - site, step);
-
-  const auto matters = [](double weight) { return std::abs(weight) > 1e-9; };
-  const auto first = std::ranges::find_if(weights, matters);
-  const auto last = std::find_if(weights.rbegin(), weights.rend(), matters).base();
-  const double total = std::accumulate(first, last, 0.0);
-  Taps taps{inside(begin) + static_cast<int>(first - weights.begin())};
-  for (auto weight = first; weight != last; ++weight) taps.weights.push_back(static_cast<float>(*weight / total));
-  return taps;
+  weights.clear();
+  int first = 0;
+  for (int sample = begin; sample <= last; sample++) {
+    const double weight = weight_at(method, sample - site, step);
+    if (std::abs(weight) <= 1e-9) continue;
+    if (weights.empty()) first = inside(sample);
+    while (first + std::ssize(weights) <= inside(sample)) weights.push_back(0);
+    weights.back() += weight;
+  }
+  return first;
 }
 
 }  // namespace
+
+void AxisTaps::set(int sample, int first, std::span<const double> weights) {
+  if (weights_.size() + weights.size() > weights_.capacity())
+    throw std::logic_error("there is no room for the weights");
+  const double scale = 1 / std::accumulate(weights.begin(), weights.end(), 0.0);
+  for (const double weight : weights) weights_.push_back(static_cast<float>(weight * scale));
+  taps_[sample] = {first, std::span(weights_).last(weights.size())};
+}
 
 Grid Grid::of(int pixels, int subsampling, bool cosited, std::optional<int> parity) {
   const int pixel_spacing = parity ? 2 : 1, first_pixel = parity.value_or(0);
@@ -77,17 +88,21 @@ bool Grid::lies_in(int sample, Span pixels) const {
   return pixel >= pixels.start && pixel < pixels.end();
 }
 
-std::vector<Taps> resampling_taps(ScaleMethod method, const Grid &from, const Grid &to, const AxisMap &map) {
+AxisTaps resampling_taps(ScaleMethod method, const Grid &from, const Grid &to, const AxisMap &map) {
   const Span crop = map.crop, picture = map.picture;
-  if (picture.size == 0) return std::vector<Taps>(to.count);
+  if (picture.size == 0) return {to.count, 0};
   // A resize follows the turn, so a tie goes to the sample that is the later one once mirrored.
   const double nudge = method == ScaleMethod::kNearest && map.mirrors && crop.size != picture.size ? -1e-7 : 0;
   const double step = static_cast<double>(crop.size) * to.spacing / (static_cast<double>(picture.size) * from.spacing);
-  std::vector<Taps> all(to.count);
+  const Span samples = from.covering(crop);
+  const size_t most_taps = std::min(static_cast<int>(2 * resampling_reach(method, step)) + 2, samples.size);
+  AxisTaps all(to.count, most_taps * (picture.size / to.spacing + 1));
+  std::vector<double> weights;
   for (int sample = 0; sample < to.count; sample++) {
     if (!to.lies_in(sample, picture)) continue;
     const double pixel = map.to_input(to.first_site + sample * to.spacing) + nudge;
-    all[sample] = taps_at(method, (pixel - from.first_site) / from.spacing, step, from.covering(crop));
+    const int first = weigh_samples(method, (pixel - from.first_site) / from.spacing, step, samples, weights);
+    all.set(sample, first, weights);
   }
   return all;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "clcore/video/geometry.hpp"
@@ -38,10 +39,28 @@ struct Grid {
 // One output sample as a weighted sum of adjacent input samples. Empty in a border.
 struct Taps {
   int first = 0;
-  std::vector<float> weights;
+  std::span<const float> weights;
+};
+
+// The taps of each sample along an axis. Their weights share one array, since a new crop may come with every frame.
+class AxisTaps {
+ public:
+  AxisTaps() = default;
+  // For `count` samples that all lie in a border at first, and will have at most `most_weights` in all.
+  AxisTaps(int count, size_t most_weights) : taps_(count) { weights_.reserve(most_weights); }
+  AxisTaps(AxisTaps &&) = default;
+  AxisTaps &operator=(AxisTaps &&) = default;
+
+  // Scales the weights so that they add up to 1.
+  void set(int sample, int first, std::span<const double> weights);
+  [[nodiscard]] std::span<const Taps> all() const { return taps_; }
+
+ private:
+  std::vector<Taps> taps_;
+  std::vector<float> weights_;
 };
 
 // The taps of each sample of `to`.
-std::vector<Taps> resampling_taps(ScaleMethod method, const Grid &from, const Grid &to, const AxisMap &map);
+AxisTaps resampling_taps(ScaleMethod method, const Grid &from, const Grid &to, const AxisMap &map);
 
 }  // namespace clcore

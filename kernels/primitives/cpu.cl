@@ -21,9 +21,6 @@
 #define PLACE_IN_GROUP 0
 #define FOR_EACH_OWN_VECTOR(x, end) for (int x = 0; x < (end); x += LANES)
 
-// A loop over scalars that the compiler is to turn into vector instructions.
-#define FOR_EACH_LANE(i, count) NOT_UNROLLED for (int i = 0; i < (count); i++)
-
 // The lanes that are known, when compiling, to be below `limit`. A CPU tests all lanes at once, so it names none.
 INLINE Ints known_below(const Ints values, const int limit) { return (Ints)0; }
 

@@ -18,8 +18,6 @@
 #define PLACE_IN_GROUP (int)get_local_id(0)
 #define FOR_EACH_OWN_VECTOR(x, end) for (int x = (int)get_global_id(0) * LANES, once = 1; once && x < (end); once = 0)
 
-#define FOR_EACH_LANE(i, count) UNROLLED for (int i = 0; i < (count); i++)
-
 // The compiler works lane by lane, and drops the run-time test of each lane that this settles.
 INLINE Ints known_below(const Ints values, const int limit) { return values < (Ints)(Int)limit; }
 

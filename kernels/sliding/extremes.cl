@@ -2,7 +2,7 @@
 // The least or the greatest key in a square, for strips.cl. The host defines EXTREME as MIN or MAX.
 
 INLINE Codes with_row(const Codes so_far, const Arguments args, const int x, const int y, const bool unchecked) {
-  const Codes keys = read_values(args, x, row_for_unchecked_load(args.in.plane[0], y), unchecked);
+  const Codes keys = read_values(args, x, y, unchecked);
   return EXTREME(so_far, keys);
 }
 
@@ -12,6 +12,7 @@ INLINE void fill_lines(const Arguments args, const int x, const int y, const int
                        const bool unchecked) {
   const int radius = args.window.radius_down, size = args.window.line_size;
   const int last = clamped_row(args.in.plane[0], y + radius);
+  prefetch_values(args, x, last + count, unchecked);
   Codes upwards = read_values(args, x, last, unchecked), downwards = upwards;
   NOT_UNROLLED for (int row = MAX(y + count - radius, 0); row < last; row++) upwards =
       with_row(upwards, args, x, row, unchecked);
@@ -20,6 +21,7 @@ INLINE void fill_lines(const Arguments args, const int x, const int y, const int
     store_in_line(args.lines + i * size, size, index, upwards);
   }
   NOT_UNROLLED for (int i = 1; i < count; i++) {
+    prefetch_values(args, x, y + i + radius + count, unchecked);
     downwards = with_row(downwards, args, x, y + i + radius, unchecked);
     const Codes upper = load_from_line(args.lines + i * size, size, index, 0);
     store_in_line(args.lines + i * size, size, index, EXTREME(upper, downwards));

@@ -6,11 +6,11 @@ INLINE void fill_lines(const Arguments args, const int x, const int first_row, c
                        const bool unchecked) {
   for (int i = 0; i < count; i++) {
     const int y = first_row + i;
+    prefetch_values(args, x, y + args.window.radius_down + count, unchecked);
     const Numbers centre = read_values(args, x, y, unchecked), one = (Numbers)(Number)(1 << FRACTION_BITS);
     Numbers sum = ADD_PRODUCT((Numbers)0, (centre + centre) * one, EVERY_LANE(Numbers, args.weights_down[0]));
     NOT_UNROLLED for (int tap = 1; tap <= args.window.radius_down; tap++) {
-      const Numbers pair = read_values(args, x, row_for_unchecked_load(args.in.plane[0], y - tap), unchecked) +
-                           read_values(args, x, row_for_unchecked_load(args.in.plane[0], y + tap), unchecked);
+      const Numbers pair = read_values(args, x, y - tap, unchecked) + read_values(args, x, y + tap, unchecked);
       sum = ADD_PRODUCT(sum, pair * one, EVERY_LANE(Numbers, args.weights_down[tap]));
     }
     store_in_line(args.lines + i * args.window.line_size, args.window.line_size, index, sum);

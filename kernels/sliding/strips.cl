@@ -5,7 +5,7 @@
 // 1. fill_lines() combines the input down its columns, into a line for each of the rows.
 // 2. prepare_line() and along_line() combine each line along its length.
 //
-// Those come from gaussian.cl or extremes.cl. The host generates read_values() and block().
+// Those come from gaussian.cl or extremes.cl. The host generates read_values(), prefetch_values() and block().
 
 // A line has the columns from `origin` on. This gives those from `first` to `end` the samples of the pixel at `edge`.
 INLINE void repeat_edge(local Stored *line, const int size, const int origin, const int first, const int end,
@@ -29,8 +29,11 @@ OUT_OF_LINE void slide_strip(const Arguments *arguments, const int left, const i
   const int bottom = MIN(top + window.rows_in_group, args.rows.end);
   for (int y = top; y < bottom; y += window.lines_at_once) {
     const int count = MIN(window.lines_at_once, bottom - y);
+    // An unchecked load on a CPU does not repeat the top and bottom rows.
+    const bool is_inside =
+        !IS_INTERIOR(true) || (y >= window.radius_down && y + count + window.radius_down <= args.in.plane[0].rows);
     FOR_EACH_VECTOR(x, MAX(origin, 0), MIN(right + reach, width)) {
-      if (IS_WHOLE(x))
+      if (IS_WHOLE(x) && is_inside)
         fill_lines(args, x, y, count, x - origin, true);
       else
         fill_lines(args, x, y, count, x - origin, false);

@@ -19,20 +19,31 @@ INLINE uint word_at(const Plane plane, const int y, const long at, const int byt
 INLINE uint reversed_bytes(const uint word, const int bytes) {
   return as_uint(as_uchar4(word).wzyx) >> 8 * (4 - bytes);
 }
-INLINE float half_value(const ushort bits) { return vload_half(0, (const half *)&bits); }
+
+INLINE float4 half_values(const uint4 words) {
+  const ushort4 bits = CONVERT(ushort4, words);
+  return vload_half4(0, (const half *)&bits);
+}
 
 INLINE float4 users_pixel(const Arguments *args, int x, int y, bool is_interior, bool is_aligned);
 
 // A vector of them. No pixel beyond the frame is asked for.
 INLINE Pixel users_pixels(const Arguments args, const int x, const int y, const bool unchecked) {
-  EachLane r, g, b, alpha;
-  FOR_EACH_LANE(i, STEP) {
-    const float4 made = users_pixel(&args, unchecked ? x + i : MIN(x + i, args.out.width - 1), y,
-                                    IS_INTERIOR(unchecked), unchecked || ALIGNMENT == 1);
-    r.number[i] = made.x;
-    g.number[i] = made.y;
-    b.number[i] = made.z;
-    alpha.number[i] = made.w;
+  union {
+    float4 pixels[LANES];
+    float16 fours[LANES / 4];
+  } made = {0};
+  // Unrolled, neighbouring pixels share their reads.
+  if (unchecked) {
+    UNROLLED for (int i = 0; i < STEP; i++) made.pixels[i] = users_pixel(&args, x + i, y, IS_INTERIOR(true), true);
+  } else {
+    UNROLLED_FOR_REGISTERS for (int i = 0; i < STEP; i++) made.pixels[i] =
+        users_pixel(&args, MIN(x + i, args.out.width - 1), MIN(y, args.out.height - 1), false, ALIGNMENT == 1);
   }
-  return pixel(r.floats, g.floats, b.floats, alpha.floats);
+#if LANES == 4
+#define COMPONENT(lanes) made.fours[0].lanes
+#else
+#define COMPONENT(lanes) (Floats)(made.fours[0].lanes, made.fours[1].lanes)
+#endif
+  return pixel(COMPONENT(s048c), COMPONENT(s159d), COMPONENT(s26ae), COMPONENT(s37bf));
 }

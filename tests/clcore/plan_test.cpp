@@ -65,7 +65,8 @@ TEST(Taps, SumToOneAndStayInsideTheCrop) {
     const auto method = static_cast<ScaleMethod>(trial % 6);
     const Span crop{up_to(9) - 1, up_to(200)}, picture{up_to(9) - 1, up_to(200)};
     const Grid from{crop.end() + 3, 1, 1, 0, 0.5}, to{picture.end() + 3, 1, 1, 0, 0.5};
-    const std::vector<Taps> all = resampling_taps(method, from, to, {crop, picture});
+    const AxisTaps taps = resampling_taps(method, from, to, {crop, picture});
+    const std::span<const Taps> all = taps.all();
     for (int sample = 0; sample < to.count; sample++) {
       const auto &[first, weights] = all[sample];
       SCOPED_TRACE(testing::Message() << "trial " << trial << ", sample " << sample);

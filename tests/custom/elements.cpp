@@ -79,13 +79,14 @@ class Binomial final : public SeparableFilter {
   [[nodiscard]] bool adopt(const Settings &settings) const { return settings == settings_; }
 
  private:
-  static std::vector<Taps> taps(Axis, const Grid &from, const Grid &) {
+  static AxisTaps taps(Axis, const Grid &from, const Grid &) {
     constexpr std::array kWeights{1, 4, 6, 4, 1};
-    std::vector<Taps> all;
+    AxisTaps all(from.count, kWeights.size() * from.count);
     for (int centre = 0; centre < from.count; centre++) {
       const auto inside = [&](int shift) { return std::clamp(centre + shift, 0, from.count - 1); };
-      Taps &taps = all.emplace_back(Taps{inside(-2), std::vector<float>(inside(2) - inside(-2) + 1)});
-      for (int shift = -2; shift <= 2; shift++) taps.weights[inside(shift) - taps.first] += kWeights[shift + 2] / 16.0F;
+      std::vector<double> weights(inside(2) - inside(-2) + 1);
+      for (int shift = -2; shift <= 2; shift++) weights[inside(shift) - inside(-2)] += kWeights[shift + 2];
+      all.set(centre, inside(-2), weights);
     }
     return all;
   }

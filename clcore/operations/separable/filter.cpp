@@ -104,13 +104,13 @@ void SeparableFilter::set_weights(Size in, Size out, Rect picture, TapRule rule)
   for (int filter = 0; filter < kGridFilters; filter++) {
     if (!filters_[filter]) continue;
     const bool from_chroma = is_from_chroma(filter), to_chroma = is_to_chroma(filter);
-    const std::vector<Taps> &across = taps_across_[filter] =
-        rule_(Axis::kAcross, grid_across(kind_.in, from_chroma, in.width),
-              grid_along(kind_.out, to_chroma, out, kind_.transposes));
+    taps_across_[filter] = rule_(Axis::kAcross, grid_across(kind_.in, from_chroma, in.width),
+                                 grid_along(kind_.out, to_chroma, out, kind_.transposes));
 
     const Grid from = grid_down(kind_.in, from_chroma, in.height),
                to = grid_along(kind_.out, to_chroma, out, !kind_.transposes);
-    const std::vector<Taps> &down = taps_down_[filter] = rule_(Axis::kDown, from, to);
+    taps_down_[filter] = rule_(Axis::kDown, from, to);
+    const std::span<const Taps> across = taps_across_[filter].all(), down = taps_down_[filter].all();
     for (int row = 0, needed = 0; row < height; row++) {
       const Taps &taps = down[row / to.spacing];
       needed = std::max(needed, (taps.first + static_cast<int>(taps.weights.size())) * from.spacing);

@@ -29,7 +29,7 @@ class SeparableFilter : public Operation {
 
   enum class Axis { kAcross, kDown };  // Of the input
   // Gives the taps of each sample of `to`. Those of a sample in a border are empty.
-  using TapRule = std::function<std::vector<Taps>(Axis axis, const Grid &from, const Grid &to)>;
+  using TapRule = std::function<AxisTaps(Axis axis, const Grid &from, const Grid &to)>;
 
   // Call set_weights() before the first frame.
   SeparableFilter(std::shared_ptr<Context> context, const Kind &kind);

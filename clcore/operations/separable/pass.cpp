@@ -28,7 +28,7 @@ int Pass::line_size_for(int strip_width) {
   int samples = 0;
   for (const auto &[filter, columns] : *across_)
     if (composed.filters[filter])
-      samples = std::max(samples, table.columns_read(filter, columns) * composed.lines.samples_in_pixel);
+      samples = std::max(samples, table.columns_read(filter, columns.all()) * composed.lines.samples_in_pixel);
   if (!schedule_of(*context_).simd) return index_with_gaps(samples);
   // A filtered line is as long as the strip, and its last vector may be read from any sample.
   samples = std::max(round_up(samples, composed.lines.samples_at_once), strip_width + kLineUnit);
@@ -62,7 +62,8 @@ Pass::DeviceTable Pass::make_device_table(const TapsByFilter &down) {
   FilterTable table(built().composed.shape, sizes_.strip_width);
   FilterIndex index = sizes_;
   for (const auto &[filter, across] : *across_)
-    if (built().composed.filters[filter]) index.filters[filter] = table.add(filter, down.at(filter), across);
+    if (built().composed.filters[filter])
+      index.filters[filter] = table.add(filter, down.at(filter).all(), across.all());
   return {make_table(*context_, table.words()), index};
 }
 

@@ -11,7 +11,7 @@ namespace clcore::separable {
 // One launch of a separable filter, in floats or in fixed point, with its tables and the memory for its lines.
 class Pass {
  public:
-  using TapsByFilter = std::map<int, std::vector<Taps>>;
+  using TapsByFilter = std::map<int, AxisTaps>;
   using TapsDown = std::function<const TapsByFilter &()>;
 
   Pass(std::shared_ptr<Context> context, Recipe recipe, bool fixed_point);

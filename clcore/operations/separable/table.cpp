@@ -70,12 +70,12 @@ void FilterTable::write_weights(const Taps &taps, size_t first, size_t stride, i
   float total = 0;
   int rounded_total = 0;
   for (size_t tap = 0; tap < taps.weights.size(); tap++) {
+    int &word = words_[first + tap * stride] = std::bit_cast<int>(taps.weights[tap]);
+    if (!shape_.fixed_point) continue;
     total += taps.weights[tap];
     const int weight = static_cast<int>(std::lrint(total * kOne / static_cast<float>(unit))) * unit - rounded_total;
     rounded_total += weight;
-    words_[first + tap * stride] = shape_.fixed_point
-                                       ? static_cast<int>(static_cast<uint16_t>(weight) * unsigned{kBothHalves})
-                                       : std::bit_cast<int>(taps.weights[tap]);
+    word = static_cast<int>(static_cast<uint16_t>(weight) * unsigned{kBothHalves});
   }
 }
 

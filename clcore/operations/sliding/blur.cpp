@@ -53,9 +53,9 @@ SlidingWindow window_for(Context &context, const WordPlane &plane) {
   const int depth = std::popcount(plane.sample_mask()), shift = std::countr_zero(plane.sample_mask());
   const Format samples("samples", Model::kGrey, cat("Y", depth), {}, plane.floats ? Coding::kFloat : Coding::kInteger);
   const Schedule schedule = schedule_of(context);
-  const bool has_halves = plane.floats && depth == 16;
-  Source source =
-      plane.begin_source(schedule, has_halves ? schedule.convert : schedule.blur, lanes_for(schedule, plane));
+  BlockShape shape = schedule.blur;
+  if (plane.floats && depth == 16) shape.lanes = std::min(shape.lanes, 16);  // OpenCL converts no more halves at once.
+  Source source = plane.begin_source(schedule, shape, lanes_for(schedule, plane));
   const int fraction_bits = source.is_fixed_point() ? kFractionBits : 0;
   source.define("FRACTION_BITS", fraction_bits);
   source.use(kWeightsAcross);

@@ -18,7 +18,8 @@ class SlidingWindow {
     std::function<Encoded(Body &, const std::string &values)> write;
   };
 
-  // `source` comes from `plane`. The functions work on its `Numbers` if it has any, and otherwise on its `Codes`.
+  // `source` comes from `plane`, and its blocks have one row. The functions work on its `Numbers` if it has any, and
+  // otherwise on its `Codes`.
   SlidingWindow(Context &context, const WordPlane &plane, Source source, const Method &method);
 
   // The method makes up to `most_lines` rows at a time, and has one more line to spare.
