@@ -62,6 +62,7 @@ Run glcolorconvert_peer(const Job &job);
 Run gleffects_peer(const Job &job);
 Run npp_peer(const Job &job);
 Run opencv_peer(const Job &job);
+Run opencv_regions_peer(const Job &job);
 Run opencv_opencl_peer(const Job &job);
 Run swscale_peer(const Job &job);
 Run avfilter_peer(const Job &job);

@@ -45,6 +45,7 @@ constexpr Peer kPeers[] = {
     {"NPP", npp_peer, false, true, false},
 #ifdef OPENCV_PEER
     {"OpenCV", opencv_peer, true, false, false},
+    {"OpenCV", opencv_regions_peer, false, true, true},
     {kOpenCvOpenCl, opencv_opencl_peer, false, true, false},
 #endif
 #ifdef SWSCALE_PEER

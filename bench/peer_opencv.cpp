@@ -276,6 +276,9 @@ Run opencv_peer(const Job &job) {
   return chain.calls.empty() ? Run() : queued(std::move(chain));
 }
 
+// No peer cuts out regions on a GPU.
+Run opencv_regions_peer(const Job &job) { return job.stages[0].task == Task::kRegions ? opencv_peer(job) : Run(); }
+
 // Once it has run, a thread of NVIDIA's driver spins for good, and would count in everyone's processor time. So it is
 // only for kernels, whose rows come last.
 Run opencv_opencl_peer(const Job &job) {

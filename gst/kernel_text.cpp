@@ -32,7 +32,9 @@ std::string kernel_text(const std::string &bytes, const std::string &origin) {
   if (text.find_first_not_of(" \t\r\n") == std::string::npos) refuse(origin, "is empty");
   // Bytes in an older encoding can only belong to comments.
   g_autofree gchar *valid = g_utf8_make_valid(text.c_str(), -1);
-  return valid;
+  g_autoptr(GRegex) line_end = g_regex_new("\r\n?", GRegexCompileFlags{}, GRegexMatchFlags{}, nullptr);
+  g_autofree gchar *plain = g_regex_replace_literal(line_end, valid, -1, 0, "\n", GRegexMatchFlags{}, nullptr);
+  return plain;
 }
 
 std::string kernel_text_from_file(const char *path) {

@@ -6,7 +6,7 @@
 
 namespace gstcl {
 
-// Both give UTF-8 with no byte-order mark, and throw if there is no text to be had.
+// Both give UTF-8 with Unix line ends and no byte-order mark, and throw if there is no text to be had.
 std::string kernel_text_from_file(const char *path);
 std::string kernel_text(const std::string &bytes, const std::string &origin);
 

@@ -54,7 +54,7 @@ void schedule_for_gpu(const Hardware &hardware, Schedule &schedule) {
   schedule.convert = schedule.convert_in_pairs = schedule.convert_by_functions = {4, 2};
   schedule.convert_to_deep_pixels = {2, 2};
   schedule.convert_large_pixels = {2, 1};
-  schedule.demosaic = {2, 2, 2};
+  schedule.demosaic = {hardware.has_registers_to_spare ? 4 : 2, 2, 2};
   schedule.filter_of_one_component = {8, 8};
   schedule.filter = {8, 4};
   schedule.deinterlace = {4, 4};
@@ -69,7 +69,8 @@ void schedule_for_gpu(const Hardware &hardware, Schedule &schedule) {
   schedule.local_line_bytes = static_cast<int>(std::min<size_t>(hardware.local_memory_bytes, 32 << 10) * 7 / 8);
   schedule.median = {{{{8, 8}}, {{2, 8}, 12}, {{}, 32}}};
   if (hardware.adds_faster_than_it_compares) schedule.added_comparators_percent = 60;
-  schedule.blur = schedule.extreme = {4, 1};
+  schedule.blur = {4, 1};
+  schedule.extreme = {8, 1};
   schedule.blurred_lines = 4;
   schedule.extreme_lines = 16;
   schedule.slice_lanes = 1;

@@ -14,7 +14,6 @@ namespace {
 
 constexpr Parameter<float> kSeconds{"seconds"};
 constexpr Parameter<Float16> kParameters{"parameters"};
-constexpr const char *kFileName = "kernel";  // What the compiler calls the user's text
 
 // Where one component of the pixel at x and y of `frame` lies: a variable with its word, and the lowest of its bits.
 std::pair<std::string, std::string> word_and_shift(Body &body, const Format &format, int c) {
@@ -71,24 +70,38 @@ std::set<std::string> matches(const char *pattern, const std::string &text) {
   return found;
 }
 
-// Puts the user's text after our own. Our functions and types get a prefix and our macros end, so that the user is free
-// to call anything `blend` or `MIN`.
-std::string with_users_text(const std::string &ours, const std::string &users, const Schedule &schedule) {
+// What comes before the user's text. Our own functions and types get a prefix and our macros end, so that the user is
+// free to call anything `blend` or `MIN`.
+std::string preamble(const std::string &ours) {
   std::string before, after;
   for (const std::string &name :
        matches(R"(^(?|(?:INLINE|OUT_OF_LINE) [\w *]*?(\w+)\(|(?:typedef [\w ]+|\}) ([A-Z]\w*);|enum \{ (\w+)))", ours))
     before += cat("#define ", name, " clvideo_", name, "\n");
   for (const std::string &name : matches(R"(^#define (\w+))", before + ours)) after += cat("#undef ", name, "\n");
-  // The compiler can only vectorise what it has inlined.
-  const auto on_pocl = [&](const char *line) { return schedule.clang_vectors ? line : ""; };
-  return cat(before, ours, after, kernels::user_interface,
-             on_pocl("#pragma clang attribute push(__attribute__((always_inline)), apply_to = function)\n"),
-             "#line 1 \"", kFileName, "\"\n", users, "\n\n#line 1 \"the call of pixel()\"\n",
-             on_pocl("#pragma clang attribute pop\n"), kernels::user_call);
+  return cat(before, ours, after, kernels::user_interface);
 }
 
-Program compose(const Schedule &schedule, const UserKernel::Settings &settings) {
-  const Format &format = *settings.encoding.format;
+int line_count(std::string_view text) { return static_cast<int>(std::ranges::count(text, '\n')); }
+
+// A compiler's log, with its places counted in the user's `count` lines, which follow `skipped` of ours. NVIDIA's
+// compiler would ignore #line.
+std::string with_users_line_numbers(const std::string &log, int skipped, int count) {
+  g_autofree gchar *valid = g_utf8_make_valid(log.c_str(), -1);
+  g_auto(GStrv) parts =
+      g_regex_split_simple(R"([^\s:]+:(\d+):(?=\d))", valid, GRegexCompileFlags{}, GRegexMatchFlags{});
+  std::string text;
+  for (int i = 0; parts[i]; i++) {
+    const gint64 line = g_ascii_strtoll(parts[i], nullptr, 10) - skipped;
+    text += i % 2 == 0     ? parts[i]
+            : line < 1     ? "built-in:"
+            : line > count ? "the call of pixel():"
+                           : cat("kernel:", line, ":");
+  }
+  return text;
+}
+
+Program compose(const Schedule &schedule, const Encoding &encoding) {
+  const Format &format = *encoding.format;
   // It is what the user's function returns.
   static const auto &results = *new Format("results", Model::kRgb, "R32 G32 B32 A32", {}, Coding::kFloat);
   Source source(schedule, schedule.user_kernel, Lanes::floats(), {{kIn, &format}, {kOut, &format}});
@@ -98,10 +111,10 @@ Program compose(const Schedule &schedule, const UserKernel::Settings &settings) 
   source.use(kParameters);
   for (const int bytes : {2, 4}) source.access_type(bytes, 1);
   source.append(kernels::user_pixels);
-  compose_pixel_reader(source, settings.encoding);
+  compose_pixel_reader(source, encoding);
 
   Body body(source);
-  const Plan plan = plan_conversion({&results}, settings.encoding);
+  const Plan plan = plan_conversion({&results}, encoding);
   write_block(body, [&](int component, int row) {
     const std::string made = body.let("Pixel", call("users_pixels", "args", "x", cat("y + ", row), "unchecked"));
     Pixel pixel;
@@ -109,23 +122,30 @@ Program compose(const Schedule &schedule, const UserKernel::Settings &settings) 
     return encode(body, format, component, apply_plan(body, plan, pixel)[component]);
   });
   body.finish();
-  Program program = std::move(source).finish_blocks();
-  program.text = with_users_text(program.text, *settings.text, schedule);
-  return program;
+  return std::move(source).finish_blocks();
+}
+
+Kernel build(Context &context, const UserKernel::Settings &settings) {
+  Program program = compose(schedule_of(context), settings.encoding);
+  const std::string before = preamble(program.text), &users = *settings.text;
+  // The empty line ends a last line that has a backslash.
+  program.text = cat(before, users, "\n\n", kernels::user_call);
+  try {
+    return {context, std::move(program)};
+  } catch (const std::exception &) {
+    const std::string log = with_users_line_numbers(current_error().detail, line_count(before), line_count(users) + 1);
+    if (!g_regex_match_simple("error|cannot find|unresolved", log.c_str(), G_REGEX_CASELESS, GRegexMatchFlags{})) throw;
+    constexpr size_t kMostBytes = 2000;
+    throw Error(Error::Kind::kBadSetting,
+                "The kernel does not build:\n" + log.substr(0, std::min(log.find_last_not_of("\n") + 1, kMostBytes)));
+  }
 }
 
 }  // namespace
 
-UserKernel::UserKernel(const std::shared_ptr<Context> &context, const Settings &settings) try
-    : BlockOperation(*context, compose(schedule_of(*context), settings)), settings_(settings) {
+UserKernel::UserKernel(const std::shared_ptr<Context> &context, const Settings &settings)
+    : BlockOperation(build(*context, settings)), settings_(settings) {
   adopt(settings);
-} catch (const std::exception &) {
-  const Error error = current_error();
-  g_autofree gchar *log = g_utf8_make_valid(error.detail.c_str(), -1);
-  if (!g_regex_match_simple("error|cannot find|unresolved", log, G_REGEX_CASELESS, GRegexMatchFlags{})) throw;
-  constexpr int kMostCharacters = 2000;
-  g_autofree gchar *start = g_utf8_substring(log, 0, std::min<glong>(g_utf8_strlen(log, -1), kMostCharacters));
-  throw Error(Error::Kind::kBadSetting, cat("The kernel does not build:\n", g_strstrip(start)));
 }
 
 bool UserKernel::adopt(const Settings &settings) {

@@ -43,6 +43,7 @@ class BlockOperation : public Operation {
   }
 
  protected:
+  explicit BlockOperation(Kernel kernel) : kernel_(std::move(kernel)) {}
   BlockOperation(Context &context, Program program) : kernel_(context, std::move(program)) {}
 
   Arguments arguments;

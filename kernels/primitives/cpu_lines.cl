@@ -12,7 +12,7 @@ typedef struct __attribute__((packed, aligned(1))) {
 // Where sample `index` lies in a line of `size` samples, which is a multiple of LANES.
 INLINE int place_in_line(const int index, const int size) { return index; }
 
-// The samples from `index` + `shift` on. `index` is a multiple of LANES.
+// The samples from `index` + `shift` on. On a GPU, `index` is a multiple of LANES.
 INLINE Values load_from_line(local const Stored *line, const int size, const int index, const int shift) {
   return ((local const UnalignedLanes *)(line + index + shift))->lanes;
 }

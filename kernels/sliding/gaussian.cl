@@ -2,18 +2,37 @@
 // Symmetric weights, for strips.cl. A table has the weight of each pair of taps, from the centre outwards. The centre
 // counts as a pair too, with half its weight. In fixed point, lines and results have FRACTION_BITS.
 
-INLINE void fill_lines(const Arguments args, const int x, const int first_row, const int count, const int index,
+// A GPU takes several taps in each pass of a loop, whose loads and addresses they then share.
+#define FOR_EACH_TAP(done, next, radius)                                                           \
+  NOT_UNROLLED for (int done = 0; done < (radius); done += TAPS_AT_ONCE)                           \
+      UNROLLED for (int next = 1; next <= TAPS_AT_ONCE; next++) if (done + next > (radius)) break; \
+  else
+
+// It makes LINES_AT_ONCE rows, which slide their windows over the same loads, and keeps `count` of them.
+INLINE void fill_lines(const Arguments args, const int x, const int y, const int count, const int index,
                        const bool unchecked) {
-  for (int i = 0; i < count; i++) {
-    const int y = first_row + i;
-    prefetch_values(args, x, y + args.window.radius_down + count, unchecked);
-    const Numbers centre = read_values(args, x, y, unchecked), one = (Numbers)(Number)(1 << FRACTION_BITS);
-    Numbers sum = ADD_PRODUCT((Numbers)0, (centre + centre) * one, EVERY_LANE(Numbers, args.weights_down[0]));
-    NOT_UNROLLED for (int tap = 1; tap <= args.window.radius_down; tap++) {
-      const Numbers pair = read_values(args, x, y - tap, unchecked) + read_values(args, x, y + tap, unchecked);
-      sum = ADD_PRODUCT(sum, pair * one, EVERY_LANE(Numbers, args.weights_down[tap]));
+  enum { kLast = LINES_AT_ONCE - 1 };
+  const int size = args.window.line_size;
+  const Numbers one = (Numbers)(Number)(1 << FRACTION_BITS);
+  Numbers sums[LINES_AT_ONCE], above[LINES_AT_ONCE], below[LINES_AT_ONCE];
+  UNROLLED for (int i = 0; i <= kLast; i++) {
+    prefetch_values(args, x, y + i + args.window.radius_down + LINES_AT_ONCE, unchecked);
+    above[i] = below[i] = read_values(args, x, y + i, unchecked);
+    sums[i] = ADD_PRODUCT((Numbers)0, (above[i] + below[i]) * one, EVERY_LANE(Numbers, args.weights_down[0]));
+  }
+  FOR_EACH_TAP(done, next, args.window.radius_down) {
+    const int tap = done + next;
+    UNROLLED for (int i = 0; i < kLast; i++) {
+      above[kLast - i] = above[kLast - i - 1];
+      below[i] = below[i + 1];
     }
-    store_in_line(args.lines + i * args.window.line_size, args.window.line_size, index, sum);
+    above[0] = read_values(args, x, y - tap, unchecked);
+    below[kLast] = read_values(args, x, y + kLast + tap, unchecked);
+    const Numbers weight = EVERY_LANE(Numbers, args.weights_down[tap]);
+    UNROLLED for (int i = 0; i <= kLast; i++) sums[i] = ADD_PRODUCT(sums[i], (above[i] + below[i]) * one, weight);
+  }
+  UNROLLED for (int i = 0; i <= kLast; i++) {
+    if (i < count) store_in_line(args.lines + i * size, size, index, sums[i]);
   }
 }
 
@@ -23,10 +42,10 @@ INLINE Numbers along_line(const Arguments args, local const Stored *line, const 
   const int size = args.window.line_size;
   const Numbers centre = load_from_line(line, size, index, 0);
   Numbers sum = ADD_PRODUCT((Numbers)0, centre + centre, EVERY_LANE(Numbers, args.weights_across[0]));
-  NOT_UNROLLED for (int tap = 1; tap <= args.window.radius_across; tap++) {
-    const Numbers pair =
-        load_from_line(line, size, index, -tap * DISTANCE) + load_from_line(line, size, index, tap * DISTANCE);
-    sum = ADD_PRODUCT(sum, pair, EVERY_LANE(Numbers, args.weights_across[tap]));
+  FOR_EACH_TAP(done, next, args.window.radius_across) {
+    const Numbers pair = load_from_line(line, size, index - done * DISTANCE, -next * DISTANCE) +
+                         load_from_line(line, size, index + done * DISTANCE, next * DISTANCE);
+    sum = ADD_PRODUCT(sum, pair, EVERY_LANE(Numbers, args.weights_across[done + next]));
   }
   return sum;
 }

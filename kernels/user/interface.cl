@@ -11,8 +11,13 @@ typedef struct {
 
 // R, G, B and alpha from 0 to 1, with the edges repeated.
 static inline __attribute__((always_inline)) float4 read_pixel(const Frame in, const int x, const int y) {
-  // For a near neighbour the compiler knows the distance, drops the clamp, and loads several pixels at once.
+  // For a near neighbour the compiler knows the distance and drops the clamp.
   const bool is_inside = in.is_interior && (uint)x - in.own_x + clvideo_kNear <= 2 * clvideo_kNear;
   return clvideo_stored_pixel(in.stored, is_inside ? x : clvideo_limited_to(x, in.width),
                               clvideo_limited_to(y, in.height), in.is_aligned);
 }
+
+// Neighbouring pixels share their reads only where the user's functions are inlined, which PoCL is slow to do.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#pragma clang attribute push(__attribute__((always_inline)), apply_to = function)
+#endif

@@ -58,6 +58,8 @@ SlidingWindow window_for(Context &context, const WordPlane &plane) {
   Source source = plane.begin_source(schedule, shape, lanes_for(schedule, plane));
   const int fraction_bits = source.is_fixed_point() ? kFractionBits : 0;
   source.define("FRACTION_BITS", fraction_bits);
+  source.define("LINES_AT_ONCE", schedule.blurred_lines);
+  source.define("TAPS_AT_ONCE", schedule.simd ? 1 : source.lanes);
   source.use(kWeightsAcross);
   source.use(kWeightsDown);
   const auto read = [&](Body &body, const std::string &words) {
