@@ -195,7 +195,7 @@ void in_range(const M &in, M &out) {
               cv::Scalar(kHighBounds[0], kHighBounds[1], kHighBounds[2]), out);
 }
 
-// Of OpenCV's three methods, only VNG is of like quality.
+// OpenCV's other two methods are no better than bayer2rgb.
 template <class M>
 MatCall<M> debayer(const Stage &stage) {
   if (stage.in.name() != "rggb" || stage.out.name() != "RGB") return {};

@@ -61,6 +61,8 @@ Unless a row's name says otherwise, frames of noise are pushed into the first pa
 | `tensor` | Letterboxed and normalised |
 | `turn` | A quarter turn |
 | `deinterlace` | One frame in, and two out |
+| `16 regions` | Squares from 90 to 360 pixels, each to a normalised tensor by `bilinear-fast`. The ceiling counts one tensor |
+| `srgb` | With `auto-white-balance=true` too |
 | `against`, `streams` | Compared with one stream of ours, not with a peer |
 | `first frame` | In a new process, from an open device to the first output; the cold figure includes opening it |
 
@@ -77,13 +79,14 @@ part of its input, or keeps more of it in a cache than the copy does.
 |---|---|
 | `videoconvert`, `videoconvertscale` | On all cores, with their defaults, which include fast paths that repeat chroma and, for the default `scale` row, two taps |
 | swscale | On all cores. Beside our default chroma filter it is told to interpolate chroma |
-| OpenCV | On all the cores it will use. Its gradient of a colour frame goes through grey. Its tensor is `cvtColor`, a two-tap `resize`, `split` and `convertTo` |
+| OpenCV | On all the cores it will use. Its gradient of a colour frame goes through grey. Its tensor is `cvtColor`, a two-tap `resize`, `split` and `convertTo`. It demosaics by VNG, which follows edges in all three colours as ours does, and does a 3×3 kernel by `filter2D` |
 | zimg | On all cores, a slice each, for planar YUV |
 | FFmpeg | libavfilter on all cores: `zscale` with `tonemap`, `transpose` and `bwdif`. Not in the H100's rows |
 | `videoflip` | On one thread, as it has no others |
 | libyuv | On one thread, as it has no others |
-| NPP | The same work on the GPU, in rows from host memory between an upload and a download. Its gradient has 16 bits |
-| OpenCV OpenCL | In `kernel` rows only. It leaves a driver thread spinning, which counts in those rows' processor time |
+| NPP | The same work on the GPU, in rows from host memory between an upload and a download. Its gradient has 16 bits, its range is two comparisons, and it has only a simpler demosaicing than ours |
+| `bayer2rgb` | On one thread. It is bilinear, and so of lower quality |
+| OpenCV OpenCL | In `kernel` rows only. It leaves a driver thread spinning, which counts in those rows' processor time and adds up to 5 µs to each of our launches |
 | `cudaconvert`, GL elements | Between their upload and download elements. GL has no median, so beside a chain it does only the Sobel |
 
 A function that can only repeat chroma is timed only beside `chroma-filter=nearest`, and a resize that does not
@@ -118,6 +121,11 @@ std::string headlines(const Results &run) {
   for (const auto &[name, value] : std::span(run.facts).subspan(1)) text += cat("- ", name, ": ", value, "\n");
   for (const std::string &why : run.skipped) text += cat("- Not timed: ", why, "\n");
   return text + table(rows_where(run, [](const Result &row) { return row.section == "headline"; }));
+}
+
+std::string vision(const Results &run) {
+  const Rows rows = rows_where(run, [](const Result &row) { return row.section == "vision"; });
+  return rows.empty() ? "\nNot timed.\n" : table(rows);
 }
 
 std::string losses(const Results &run) {
@@ -170,8 +178,9 @@ void write_report(const std::vector<Results> &all_runs, const std::string &folde
     for (const Results &run : runs) text += cat("\n### ", run.facts[0].second, "\n", body(run));
     return text;
   };
-  write_file(std::filesystem::path(folder) / "performance.md",
-             cat(kIntroduction, part("Headlines", headlines), part("Where we lose", losses), kMethod));
+  write_file(
+      std::filesystem::path(folder) / "performance.md",
+      cat(kIntroduction, part("Headlines", headlines), part("Vision", vision), part("Where we lose", losses), kMethod));
   write_file(std::filesystem::path(folder) / "performance.svg", draw_chart(runs));
 }
 

@@ -176,6 +176,16 @@ void forward_waiting_events(GstBaseTransform *self) {
     state.gate->take_event(std::move(event));
 }
 
+// Tells downstream that the time of `buffer` passes with no frame, since a sink would otherwise wait for one. Returns
+// what a push would, as far as that can be told without one.
+GstFlowReturn push_gap(GstPad *source, GstBuffer *buffer) {
+  if (GST_BUFFER_PTS_IS_VALID(buffer))
+    gst_pad_push_event(source, gst_event_new_gap(GST_BUFFER_PTS(buffer), GST_BUFFER_DURATION(buffer)));
+  const Owned<GstPad> peer(gst_pad_get_peer(source));
+  if (GST_PAD_IS_FLUSHING(source)) return GST_FLOW_FLUSHING;
+  return !peer ? GST_FLOW_NOT_LINKED : GST_PAD_IS_EOS(peer.get()) ? GST_FLOW_EOS : GST_FLOW_OK;
+}
+
 // The base class calls this after each input, and again for as long as frames come out.
 GstFlowReturn generate_output(GstBaseTransform *self, GstBuffer **out) {
   Owned<GstBuffer> in(std::exchange(self->queued_buf, nullptr));
@@ -188,6 +198,8 @@ GstFlowReturn generate_output(GstBaseTransform *self, GstBuffer **out) {
     publish_placement(self);
   } else {
     forward_waiting_events(self);
+    if (const Owned<GstBuffer> skipped = stream_of(self).take_skipped_frame())
+      return push_gap(self->srcpad, skipped.get());
   }
   return GST_FLOW_OK;
 }
@@ -304,13 +316,6 @@ void before_transform(GstBaseTransform *self, GstBuffer *buffer) {
   }
 }
 
-// What a push would return, as far as that can be told without one.
-GstFlowReturn flow_downstream(GstPad *source) {
-  const Owned<GstPad> peer(gst_pad_get_peer(source));
-  if (GST_PAD_IS_FLUSHING(source)) return GST_FLOW_FLUSHING;
-  return !peer ? GST_FLOW_NOT_LINKED : GST_PAD_IS_EOS(peer.get()) ? GST_FLOW_EOS : GST_FLOW_OK;
-}
-
 GstFlowReturn submit_input_buffer(GstBaseTransform *self, gboolean is_discont, GstBuffer *buffer) {
   Owned<GstBuffer> in(buffer);
   gstcl::CapsGate &gate = *state_of(self).gate;
@@ -320,11 +325,7 @@ GstFlowReturn submit_input_buffer(GstBaseTransform *self, gboolean is_discont, G
     if (const GstFlowReturn flow = drain(self); flow != GST_FLOW_OK) return flow;
   if (!gate.lets_frames_through())
     return GST_PAD_IS_FLUSHING(self->srcpad) ? GST_FLOW_FLUSHING : GST_FLOW_NOT_NEGOTIATED;
-  if (is_gap) {
-    if (GST_BUFFER_PTS_IS_VALID(buffer))
-      gst_pad_push_event(self->srcpad, gst_event_new_gap(GST_BUFFER_PTS(buffer), GST_BUFFER_DURATION(buffer)));
-    return flow_downstream(self->srcpad);
-  }
+  if (is_gap) return push_gap(self->srcpad, buffer);
   const GstFlowReturn flow = base_class()->submit_input_buffer(self, is_discont, in.release());
   // A frame that was too late leaves a hole between its neighbours.
   if (flow == GST_BASE_TRANSFORM_FLOW_DROPPED)

@@ -30,7 +30,7 @@ struct Job {
 struct CurrentFrame {
   GstBuffer *buffer;
   const BufferLayout &layout;
-  bool is_first;  // No frame has come out since the element started
+  enum class Before { kNothing, kPassedThrough, kProcessed } before;  // What became of the frame before it
 };
 
 // As ElementKind::operation, but it is called for each frame, and may remember earlier ones.

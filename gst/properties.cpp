@@ -19,6 +19,7 @@ GQuark default_numbers_quark() { return g_quark_from_static_string("clvideo-defa
 Properties::Properties() : values_(Owned<GstStructure>(gst_structure_new_empty("properties"))) {}
 
 void Properties::set(const char *name, const GValue *value) {
+  if (G_VALUE_HOLDS_STRING(value)) texts_set_++;
   if (get(name) && gst_value_compare(get(name), value) == GST_VALUE_EQUAL) return;
   values_ = Owned<GstStructure>(gst_structure_copy(values_.get()));
   gst_structure_set_value(values_.get(), name, value);

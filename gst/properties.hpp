@@ -34,6 +34,9 @@ class Properties {
   // Null if it is not set, or empty.
   [[nodiscard]] const char *text(const char *name) const;
 
+  // How often a text has been set. Setting the same path again is a request to read the file again.
+  [[nodiscard]] int texts_set() const { return texts_set_; }
+
   // Those of a numbers_property(). Anything that is not a number is NaN.
   [[nodiscard]] std::vector<double> numbers(const char *name) const;
   // The same, but it throws unless all are finite, and there are from `least` to `most`. `wanted` says so to the user.
@@ -47,6 +50,7 @@ class Properties {
 
  private:
   std::shared_ptr<GstStructure> values_;
+  int texts_set_ = 0;
 };
 
 inline constexpr auto kLiveProperty = static_cast<GParamFlags>(G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS |

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "gst/stream.hpp"
 
-#include <gst/base/gstbasetransform.h>
-
 #include <utility>
 
 #include "clcore/error.hpp"
@@ -149,7 +147,7 @@ Owned<GstBuffer> Stream::next_output() try {
     job_.properties = history_.at(0).properties;
     int count = 1;
     out = output_of(history_.at(0).buffer.get(), count);
-    has_given_a_frame_ = has_given_a_frame_ || out;
+    if (out) before_ = passed_through_ ? CurrentFrame::Before::kPassedThrough : CurrentFrame::Before::kProcessed;
     if (++job_.output_index < count) continue;
     job_.output_index = 0;
     history_.advance();
@@ -178,6 +176,7 @@ Owned<GstBuffer> Stream::output_of(GstBuffer *in, int &count) {
   if (kind_.cuts_regions && kind_.cuts_regions(job_.properties)) count = choose_region(in);
   passed_through_ = count == 1 && can_pass_through(in, layout);
   if (passed_through_) return Owned<GstBuffer>(gst_buffer_ref(in));
+  if (count == 0) skipped_.reset(gst_buffer_ref(in));
   if (job_.output_index >= count) return nullptr;
   Owned<GstBuffer> out = new_output(in, layout);
   if (job_.output_index > 0) GST_BUFFER_FLAG_UNSET(out.get(), GST_BUFFER_FLAG_DISCONT);
@@ -195,11 +194,7 @@ Owned<GstBuffer> Stream::output_of(GstBuffer *in, int &count) {
 // Gives the job its region, and returns how many there are.
 int Stream::choose_region(GstBuffer *in) {
   if (job_.output_index == 0) regions_ = regions_of(in, job_.stored);
-  if (!regions_.empty())
-    job_.region = regions_[job_.output_index];
-  else if (GST_BUFFER_PTS_IS_VALID(in))  // A sink would otherwise wait for its first frame for ever.
-    gst_pad_push_event(GST_BASE_TRANSFORM_SRC_PAD(element_),
-                       gst_event_new_gap(GST_BUFFER_PTS(in), GST_BUFFER_DURATION(in)));
+  if (!regions_.empty()) job_.region = regions_[job_.output_index];
   return static_cast<int>(regions_.size());
 }
 
@@ -235,18 +230,18 @@ Owned<GstBuffer> Stream::new_output(GstBuffer *in, const BufferLayout &layout) {
              {.same_colours = job_.in->encoding == job_.out->encoding && same_curve_,
               .same_curve = same_curve_,
               .applied_crop_meta = layout.applies_crop_meta,
-              .is_first_output = job_.output_index == 0});
+              .is_first_output = job_.output_index == 0,
+              .is_a_region = job_.region.has_value()});
   set_field_flags(out, moved);
-  if (kind_.placement) set_picture_meta(out, moved, job_.region);
+  if (kind_.placement) set_picture_meta(out, moved, job_.region ? job_.region->id : region_id_of(in));
   return Owned<GstBuffer>(out);
 }
 
 clcore::Operation &Stream::operation(const BufferLayout &layout) {
   if (operation_ && job_ == operation_job_ && !frame_operation_) return *operation_;
   const clcore::Operation *const before = std::exchange(operation_, nullptr);
-  operation_ = frame_operation_
-                   ? &frame_operation_(operations_, job_, {history_.at(0).buffer.get(), layout, !has_given_a_frame_})
-                   : &kind_.operation(operations_, job_);
+  operation_ = frame_operation_ ? &frame_operation_(operations_, job_, {history_.at(0).buffer.get(), layout, before_})
+                                : &kind_.operation(operations_, job_);
   if (operation_ != before || job_.in != operation_job_.in)
     GST_INFO_OBJECT(element_, "plan %s %dx%d to %s %dx%d: %s", job_.in->format().name.c_str(), job_.crop.x.size,
                     job_.crop.y.size, job_.out->format().name.c_str(), job_.out->width, job_.out->height,

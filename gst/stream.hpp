@@ -40,6 +40,8 @@ class Stream {
   // The input itself if it can go on as it is, or else a new frame. Null if more input is needed.
   Owned<GstBuffer> next_output();
   [[nodiscard]] bool passed_through() const { return passed_through_; }
+  // An input that has given no output at all, if there has been one since the last call.
+  Owned<GstBuffer> take_skipped_frame() { return std::move(skipped_); }
   // Lets go of the input frames that are held.
   void flush();
 
@@ -69,13 +71,14 @@ class Stream {
   Job job_, operation_job_;
   clcore::OperationCache operations_;
   FrameOperation frame_operation_;
+  CurrentFrame::Before before_ = CurrentFrame::Before::kNothing;
+  Owned<GstBuffer> skipped_;
   std::vector<Region> regions_;             // Of the current frame
   clcore::Operation *operation_ = nullptr;  // For operation_job_
   Owned<GstBufferPool> pool_;
   clcore::Delivery delivery_ = clcore::Delivery::kHost;
   bool downstream_reads_video_meta_ = false, application_wants_device_ = false;
-  bool has_given_a_frame_ = false, has_warned_ = false, passed_through_ = false, is_backwards_ = false,
-       same_curve_ = true, same_pixels_ = false;
+  bool has_warned_ = false, passed_through_ = false, is_backwards_ = false, same_curve_ = true, same_pixels_ = false;
 };
 
 }  // namespace gstcl

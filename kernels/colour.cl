@@ -21,14 +21,13 @@ INLINE Pixel stretch_grey(const Pixel p, const float4 range) {
   return pixel((p.a - range.s0) * range.s1, p.b, p.c, p.alpha);
 }
 
-// From a sensor's codes, which have been multiplied by `gains`. `levels` has the code for black, and 1 over the
-// distance to white. A pixel within a sixteenth of clipping in all three colours goes towards white, whatever the
-// gains.
-INLINE Pixel balance(const Pixel p, const float4 gains, const float4 inverse_gains, const float4 levels) {
+// From a sensor's codes, which have been multiplied by `gains`. `levels` has the code for black, 1 over the distance to
+// white, and 1 over the least gain. A gain below 1 would leave a clipped colour short of white, so a pixel whose three
+// colours all come within a sixteenth of that level goes towards white.
+INLINE Pixel balance(const Pixel p, const float4 gains, const float4 levels) {
   const float4 offsets = gains * (-levels.s0 * levels.s1);
   const Floats r = p.a * levels.s1 + offsets.x, g = p.b * levels.s1 + offsets.y, b = p.c * levels.s1 + offsets.z;
-  const Floats least = at_most(at_most(r * inverse_gains.x, g * inverse_gains.y), b * inverse_gains.z);
-  const Floats white = at_least(least * 16.0f - 15.0f, 0.0f);
+  const Floats white = at_least(at_most(at_most(r, g), b) * (16.0f * levels.s2) - 15.0f, 0.0f);
   return pixel(at_most_one(at_least(r, white)), at_most_one(at_least(g, white)), at_most_one(at_least(b, white)),
                p.alpha);
 }

@@ -11,7 +11,7 @@ struct Origin {
   int x_pixels = 1;             // `x` counts so many pixels: more than 1 on a chroma grid
   bool y_in_pixels = true;      // Otherwise `y` counts rows of the plane
   std::string row_offset = {};  // Text such as " + args.shift" that moves each row, within the source's reach
-  bool prefetches = true;       // Each row that is read has the one for the next block down fetched
+  bool prefetches = true;       // Loads also prefetch the rows of the block below
 };
 
 // What lies beyond a frame's edge: the edge's own samples, or their neighbours in reverse order.

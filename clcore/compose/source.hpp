@@ -43,7 +43,8 @@ struct Program {
   BlockShape block;  // In pixels
   int reach;         // How many rows of pixels a block reads above or below its own
   bool has_unchecked_kernel;
-  bool unchecked_needs_whole_rows;  // The output's height must then be a multiple of the block's
+  bool unchecked_needs_whole_rows;      // The output's height must then be a multiple of the block's
+  bool may_crash_the_compiler = false;  // Some of it is a user's
 };
 
 class Source {

@@ -64,11 +64,17 @@ Context::Context(cl::Context its_handle, cl::Device its_device, Owner owner)
   if (is_pocl_cpu) prepare_pocl_compiler();
 }
 
-cl::Program Context::build(const std::string &source, std::span<const size_t> argument_sizes) const {
+cl::Program Context::build(const std::string &source, std::span<const size_t> argument_sizes, bool may_crash) const {
   log_line(LogLevel::kSetup, cat("compile ", source.size(), " bytes of kernel source"));
   log_line(LogLevel::kSource, source);
-  if (is_pocl_cpu && hardware.is_simd() && is_new_to_process(source) && PoclStream::runs_on_another_thread())
-    precompile_for_pocl(device, source, argument_sizes);
+  if (is_pocl_cpu &&
+      (may_crash || (hardware.is_simd() && is_new_to_process(source) && PoclStream::runs_on_another_thread()))) {
+    const bool crashed = precompile_for_pocl(device, source, argument_sizes);
+    if (crashed && may_crash)
+      throw Error(
+          Error::Kind::kBadSetting,
+          "The kernel does not build: PoCL's compiler crashes on it, as it does on a function that calls itself");
+  }
   const HostGuard guard;
   cl::Program program(handle, source);
   try {
@@ -81,7 +87,7 @@ cl::Program Context::build(const std::string &source, std::span<const size_t> ar
   return program;
 }
 
-cl::Program Context::program(const std::string &source, std::span<const size_t> argument_sizes) {
+cl::Program Context::program(const std::string &source, std::span<const size_t> argument_sizes, bool may_crash) {
   std::shared_ptr<CachedProgram> cached;
   {
     const std::lock_guard lock(programs_mutex_);
@@ -95,7 +101,7 @@ cl::Program Context::program(const std::string &source, std::span<const size_t> 
     cached = programs_.front();
   }
   const std::lock_guard lock(cached->building);
-  if (!cached->program()) cached->program = build(source, argument_sizes);
+  if (!cached->program()) cached->program = build(source, argument_sizes, may_crash);
   return cached->program;
 }
 

@@ -28,8 +28,9 @@ class Context {
   // Throws if the device lacks something that the kernels need.
   Context(cl::Context handle, cl::Device device, Owner owner);
 
-  // Builds `source`, unless it is among the last 64 asked for. `argument_sizes` is for precompile_for_pocl().
-  cl::Program program(const std::string &source, std::span<const size_t> argument_sizes = {});
+  // Builds `source`, unless it is among the last 64 asked for. `argument_sizes` is for precompile_for_pocl(). If it
+  // `may_crash` PoCL's compiler, another process tries it first.
+  cl::Program program(const std::string &source, std::span<const size_t> argument_sizes = {}, bool may_crash = false);
 
   [[nodiscard]] Queues new_queues() const { return {handle, device, hardware.shares_host_memory}; }
 
@@ -65,7 +66,8 @@ class Context {
  private:
   struct CachedProgram;
 
-  [[nodiscard]] cl::Program build(const std::string &source, std::span<const size_t> argument_sizes) const;
+  [[nodiscard]] cl::Program build(const std::string &source, std::span<const size_t> argument_sizes,
+                                  bool may_crash) const;
   void check(cl_int execution_status);
 
   const bool driver_sleeps_;

@@ -68,7 +68,7 @@ void prepare_pocl_compiler() {
   }
 }
 
-void precompile_for_pocl(const cl::Device &device, const std::string &source, std::span<const size_t> argument_sizes) {
+bool precompile_for_pocl(const cl::Device &device, const std::string &source, std::span<const size_t> argument_sizes) {
   std::vector<std::string> words{helper_path, device.getInfo<CL_DEVICE_NAME>()};
   for (const size_t size : argument_sizes) words.push_back(cat(size));
   std::vector<char *> arguments(words.size() + 1);
@@ -88,6 +88,7 @@ void precompile_for_pocl(const cl::Device &device, const std::string &source, st
   posix_spawn_file_actions_destroy(&files);
   close(text);
   log_line(LogLevel::kSetup, cat("precompile with ", helper_path, status == 0 ? ": done" : ": failed"));
+  return status != -1 && WIFSIGNALED(status);
 }
 
 }  // namespace clcore

@@ -26,6 +26,7 @@ void prepare_pocl_compiler();
 //
 // PoCL makes machine code at a kernel's first launch, and starts no other kernel of the process until it is done.
 // `argument_sizes` are those of each kernel in the program. With all of them zero, a kernel must do nothing.
-void precompile_for_pocl(const cl::Device &device, const std::string &source, std::span<const size_t> argument_sizes);
+// Returns whether that process crashed.
+bool precompile_for_pocl(const cl::Device &device, const std::string &source, std::span<const size_t> argument_sizes);
 
 }  // namespace clcore

@@ -19,16 +19,14 @@ constexpr Parameter<Float16> kParameters{"parameters"};
 std::pair<std::string, std::string> word_and_shift(Body &body, const Format &format, int c) {
   const Component &component = format.components[c];
   const Plane &plane = PlaneAccess(body, kIn, component.plane, {body.source.step}).plane;
+  const int group_bytes = plane.group_bytes / plane.group_parts, pixels = plane.group_pixels / plane.group_parts;
   // All of a small group is loaded, so that its components share one load.
-  const bool is_one_word = plane.group_bytes <= 4 && plane.group_bytes != 3;
-  const int bytes = is_one_word ? plane.group_bytes : component.depth / 8,
-            first = component.offsets[0] / 8 / bytes * bytes;
-  std::string word =
-      call("word_at", cat("frame.plane[", component.plane, "]"), "y",
-           cat("(long)(x / ", plane.group_pixels, ") * ", plane.group_bytes, " + ", first), bytes, "is_aligned");
+  const int bytes = group_bytes <= 4 && group_bytes != 3 ? group_bytes : component.depth / 8;
+  const int first = component.offsets[0] / 8 / bytes * bytes;
+  std::string word = call("word_at", cat("frame.plane[", component.plane, "]"), "y",
+                          cat("(long)(x / ", pixels, ") * ", group_bytes, " + ", first), bytes, "is_aligned");
   if (format.word_bytes > 1) word = call("reversed_bytes", word, bytes);
-  return {body.let("uint", word),
-          cat(component.offsets[0] - 8 * first, " + x % ", plane.group_pixels, " * ", component.depth)};
+  return {body.let("uint", word), cat(component.offsets[0] - 8 * first, " + x % ", pixels, " * ", component.depth)};
 }
 
 // PoCL keeps the user's float4 in one register, so all four components are decoded at once.
@@ -78,7 +76,7 @@ std::string preamble(const std::string &ours) {
        matches(R"(^(?|(?:INLINE|OUT_OF_LINE) [\w *]*?(\w+)\(|(?:typedef [\w ]+|\}) ([A-Z]\w*);|enum \{ (\w+)))", ours))
     before += cat("#define ", name, " clvideo_", name, "\n");
   for (const std::string &name : matches(R"(^#define (\w+))", before + ours)) after += cat("#undef ", name, "\n");
-  return cat(before, ours, after, kernels::user_interface);
+  return cat(before, ours, after, "#define run users_run\n", kernels::user_interface);
 }
 
 int line_count(std::string_view text) { return static_cast<int>(std::ranges::count(text, '\n')); }
@@ -87,23 +85,18 @@ int line_count(std::string_view text) { return static_cast<int>(std::ranges::cou
 // compiler would ignore #line.
 std::string with_users_line_numbers(const std::string &log, int skipped, int count) {
   g_autofree gchar *valid = g_utf8_make_valid(log.c_str(), -1);
-  g_auto(GStrv) parts =
-      g_regex_split_simple(R"([^\s:]+:(\d+):(?=\d))", valid, GRegexCompileFlags{}, GRegexMatchFlags{});
-  std::string text;
-  for (int i = 0; parts[i]; i++) {
+  g_auto(GStrv) parts = g_regex_split_simple(R"([^\s:]+:(\d+):(\d+))", valid, GRegexCompileFlags{}, GRegexMatchFlags{});
+  std::string text = parts[0] ? parts[0] : "";
+  for (guint i = 1; i + 2 < g_strv_length(parts); i += 3) {
     const gint64 line = g_ascii_strtoll(parts[i], nullptr, 10) - skipped;
-    text += i % 2 == 0     ? parts[i]
-            : line < 1     ? "built-in:"
-            : line > count ? "the call of pixel():"
-                           : cat("kernel:", line, ":");
+    text += line < 1 ? "built-in" : line > count ? "after the last line" : cat("kernel:", line, ":", parts[i + 1]);
+    text += parts[i + 2];
   }
   return text;
 }
 
 Program compose(const Schedule &schedule, const Encoding &encoding) {
   const Format &format = *encoding.format;
-  // It is what the user's function returns.
-  static const auto &results = *new Format("results", Model::kRgb, "R32 G32 B32 A32", {}, Coding::kFloat);
   Source source(schedule, schedule.user_kernel, Lanes::floats(), {{kIn, &format}, {kOut, &format}});
   source.reach_across = source.step;
   source.define("NEAR_PIXELS", source.step);
@@ -114,7 +107,7 @@ Program compose(const Schedule &schedule, const Encoding &encoding) {
   compose_pixel_reader(source, encoding);
 
   Body body(source);
-  const Plan plan = plan_conversion({&results}, encoding);
+  const Plan plan = plan_conversion({find_format("RGBA_F32LE")}, encoding);
   write_block(body, [&](int component, int row) {
     const std::string made = body.let("Pixel", call("users_pixels", "args", "x", cat("y + ", row), "unchecked"));
     Pixel pixel;
@@ -130,6 +123,7 @@ Kernel build(Context &context, const UserKernel::Settings &settings) {
   const std::string before = preamble(program.text), &users = *settings.text;
   // The empty line ends a last line that has a backslash.
   program.text = cat(before, users, "\n\n", kernels::user_call);
+  program.may_crash_the_compiler = true;
   try {
     return {context, std::move(program)};
   } catch (const std::exception &) {

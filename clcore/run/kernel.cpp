@@ -62,7 +62,8 @@ Kernel::Kernel(Context &context, Program program)
       compute_units_(context.hardware.compute_units),
       group_size_(schedule_.group_width * schedule_.group_height) {
   log_line(LogLevel::kSetup, cat("compose ", program_.text.size(), " bytes of kernel source"));
-  const cl::Program built = context.program(program_.text, program_.signature.argument_sizes());
+  const cl::Program built =
+      context.program(program_.text, program_.signature.argument_sizes(), program_.may_crash_the_compiler);
   const auto entry = [&](const char *name) {
     auto kernel = std::make_shared<cl::Kernel>(built, name);
     group_size_ = static_cast<int>(

@@ -26,8 +26,10 @@ std::optional<std::array<double, 3>> grey_world_gains(const Format &format, Size
     }
   }
   if (std::ranges::min(sums) <= 0) return std::nullopt;
-  const auto gain = [&](double sum) { return std::clamp(sums[1] / 2 / sum, 1 / kMostGain, kMostGain); };
-  return std::array{gain(sums[0]), 1.0, gain(sums[2])};
+  sums[1] /= 2;  // A cell has two greens.
+  const double greatest = std::ranges::max(sums);
+  for (double &sum : sums) sum = std::min(greatest / sum, kMostGain);
+  return sums;
 }
 
 }  // namespace clcore

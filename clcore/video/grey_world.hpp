@@ -9,8 +9,8 @@
 
 namespace clcore {
 
-// The gains for R, G and B that make a mosaic's mean grey, with 1 for green. It reads a grid of a few thousand cells,
-// and leaves out those that are clipped. None if the rest lack a colour, as in the dark.
+// The gains for R, G and B that make a mosaic's mean grey, of which the least is 1. It reads a grid of a few thousand
+// cells, and leaves out those that are clipped. None if the rest lack a colour, as in the dark.
 std::optional<std::array<double, 3>> grey_world_gains(const Format &format, Size size, const uint8_t *first_row,
                                                       int stride, double black_level);
 

@@ -144,15 +144,15 @@ class Builder {
  private:
   void develop(const Development &wanted, double white, bool is_deep) {
     const auto [red, green, blue] = wanted.gains;
-    const auto inverse = [](double gain) { return gain > 1e-9 ? 1 / gain : 0; };
+    const double least_gain = std::clamp(std::ranges::min(wanted.gains), 1e-3, 1.0);
     const auto row = [&](const char *name, size_t first) {
       return CallStep::Parameter{name,
                                  as_float4({wanted.matrix[first], wanted.matrix[first + 1], wanted.matrix[first + 2]})};
     };
     call({.function = "balance",
-          .parameters = {{kGainsName, as_float4({red, green, blue})},
-                         {"inverse_gains", as_float4({inverse(red), inverse(green), inverse(blue)})},
-                         {"levels", as_float4({wanted.black_level, 1 / (white - wanted.black_level)})}}});
+          .parameters = {
+              {kGainsName, as_float4({red, green, blue})},
+              {"levels", as_float4({wanted.black_level, 1 / (white - wanted.black_level), 1 / least_gain})}}});
     call({.function = "mix_colours", .parameters = {row("to_red", 0), row("to_green", 3), row("to_blue", 6)}});
     clamp();
     if (wanted.gamma == Development::Gamma::kSrgb) call({"unlinearise", {is_deep ? 1.0 : 0.0}, true});

@@ -130,7 +130,9 @@ BufferLayout::BufferLayout(GstBuffer *buffer, const VideoCaps &video, bool can_c
   const bool has_palette = video.indirect && video.format().planes.size() == 1;
   const clcore::Format &format = has_palette ? clcore::two_byte_planes() : video.format();
   const int fields_in_frame = video.is_single_fields() ? 2 : 1;
-  const GstVideoMeta *const meta = gst_buffer_get_video_meta(buffer);
+  const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
+  // GStreamer takes Bayer for an encoded format, so the meta from a pool such as v4l2src's may describe nothing.
+  if (meta && format.mosaic && (meta->n_planes == 0 || meta->stride[0] == 0)) meta = nullptr;
   clcore::Size whole = stored;
   if (meta)
     whole = {static_cast<int>(MIN(meta->width, kLargestSide)), static_cast<int>(MIN(meta->height, kLargestSide))};

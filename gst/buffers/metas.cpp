@@ -57,8 +57,13 @@ std::optional<Rect> moved(clcore::Point corner, guint width, guint height, const
   return across && down ? std::optional(placement.turned(Rect{*across, *down})) : std::nullopt;
 }
 
+// A detector whose box starts outside the frame has stored a negative number in the unsigned field.
+clcore::Point corner_of(const GstVideoRegionOfInterestMeta &region) {
+  return {1.0 * static_cast<gint>(region.x), 1.0 * static_cast<gint>(region.y)};
+}
+
 void move_region(const GstVideoRegionOfInterestMeta &region, GstBuffer *to, const Placement &placement) {
-  const auto box = moved({1.0 * region.x, 1.0 * region.y}, region.w, region.h, placement, true);
+  const auto box = moved(corner_of(region), region.w, region.h, placement, true);
   if (!box) return;
   GstVideoRegionOfInterestMeta *const copy = gst_buffer_add_video_region_of_interest_meta_id(
       to, region.roi_type, box->x.start, box->y.start, box->x.size, box->y.size);
@@ -137,7 +142,7 @@ void carry_over(GstBuffer *from, GstBuffer *to, const Placement &placement, cons
   gst_buffer_copy_into(to, from, static_cast<GstBufferCopyFlags>(GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS), 0,
                        -1);
   GST_BUFFER_FLAG_UNSET(to, GST_BUFFER_FLAG_GAP);  // It promises a neutral picture, which ours need not be.
-  const bool moves = placement.moves();
+  const bool moves = placement.moves() || likeness.is_a_region;
   gpointer state = nullptr;
   while (GstMeta *const meta = gst_buffer_iterate_meta(from, &state)) {
     const GType api = meta->info->api;
@@ -161,24 +166,25 @@ void carry_over(GstBuffer *from, GstBuffer *to, const Placement &placement, cons
 }
 
 std::vector<Region> regions_of(GstBuffer *buffer, clcore::Size frame) {
-  // A detector whose box starts outside the frame has stored a negative number in the unsigned field.
-  const auto inside = [](guint start, guint size, int limit) {
-    const int64_t signed_start = static_cast<gint>(start);
-    const int64_t first = std::clamp<int64_t>(signed_start, 0, limit),
-                  end = std::clamp<int64_t>(signed_start + size, first, limit);
-    return Span{static_cast<int>(first), static_cast<int>(end - first)};
-  };
+  const Rect whole{{0, frame.width}, {0, frame.height}};
   std::vector<Region> regions;
   gpointer state = nullptr;
   while (GstMeta *const meta =
              gst_buffer_iterate_meta_filtered(buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)) {
     const auto &region = *reinterpret_cast<GstVideoRegionOfInterestMeta *>(meta);
-    regions.push_back({{inside(region.x, region.w, frame.width), inside(region.y, region.h, frame.height)}, region.id});
+    regions.push_back({moved(corner_of(region), region.w, region.h, {whole, whole}, true).value_or(Rect{}), region.id});
   }
   return regions;
 }
 
-void set_picture_meta(GstBuffer *buffer, const Placement &placement, const std::optional<Region> &region) {
+std::optional<int> region_id_of(GstBuffer *buffer) {
+  GstCustomMeta *const meta = gst_buffer_get_custom_meta(buffer, GST_CL_PICTURE_META);
+  int id = 0;
+  return meta && gst_structure_get_int(gst_custom_meta_get_structure(meta), "region-id", &id) ? std::optional(id)
+                                                                                              : std::nullopt;
+}
+
+void set_picture_meta(GstBuffer *buffer, const Placement &placement, std::optional<int> region_id) {
   GstCustomMeta *meta = gst_buffer_get_custom_meta(buffer, GST_CL_PICTURE_META);
   if (!meta) meta = gst_buffer_add_custom_meta(buffer, GST_CL_PICTURE_META);
   for (const auto &[prefix, box] : {std::pair("", placement.picture), {"source-", placement.crop}})
@@ -186,7 +192,7 @@ void set_picture_meta(GstBuffer *buffer, const Placement &placement, const std::
          {std::pair("x", box.x.start), {"y", box.y.start}, {"width", box.x.size}, {"height", box.y.size}})
       gst_structure_set(gst_custom_meta_get_structure(meta), clcore::cat(prefix, name).c_str(), G_TYPE_INT, value,
                         nullptr);
-  if (region) gst_structure_set(gst_custom_meta_get_structure(meta), "region-id", G_TYPE_INT, region->id, nullptr);
+  if (region_id) gst_structure_set(gst_custom_meta_get_structure(meta), "region-id", G_TYPE_INT, *region_id, nullptr);
 }
 
 }  // namespace gstcl

@@ -70,7 +70,7 @@ Development development(const Job &job) {
 }
 
 clcore::Operation &operation(clcore::OperationCache &operations, const Job &job, const Development &wanted) {
-  // With no curve of ours, the samples are taken to have the one that the output's caps name.
+  // The input's own curve is unknown, and is converted only to HDR.
   VideoCaps developed = *job.in;
   if (wanted.gamma != Gamma::kNone)
     developed.colorimetry.transfer = wanted.gamma == Gamma::kSrgb ? GST_VIDEO_TRANSFER_SRGB : GST_VIDEO_TRANSFER_BT709;

@@ -43,12 +43,12 @@ class Texts {
   explicit Texts(GstElement *element) : element_(element) {}
 
   clcore::Operation &operator()(clcore::OperationCache &operations, const Job &job, const CurrentFrame &current) {
+    if (current.before == CurrentFrame::Before::kPassedThrough) good_ = std::make_shared<std::string>(kCopying);
     UserKernel::Settings settings{job.in->encoding, good_, stream_seconds(element_, current.buffer)};
     std::ranges::copy(job.properties.checked_numbers("parameters", 0, settings.parameters.size(), "at most 16 numbers"),
                       settings.parameters.begin());
     const char *const source = job.properties.text("source"), *const location = job.properties.text("location");
-    const std::pair<std::string, std::string> request{source ? source : "", location && !source ? location : ""};
-    if (request == tried_) return operations.get<UserKernel>(settings);
+    if (tried_ == job.properties.texts_set()) return operations.get<UserKernel>(settings);
     try {
       settings.text = std::make_shared<std::string>(source     ? kernel_text(source, "\"source\"")
                                                     : location ? kernel_text_from_file(location)
@@ -56,12 +56,12 @@ class Texts {
       operations.get<UserKernel>(settings);
       good_ = settings.text;
     } catch (const clcore::Error &error) {
-      if (current.is_first || error.kind != clcore::Error::Kind::kBadSetting) throw;
+      if (current.before == CurrentFrame::Before::kNothing || error.kind != clcore::Error::Kind::kBadSetting) throw;
       g_autofree gchar *why = g_utf8_make_valid(error.what(), -1);
       GST_ELEMENT_WARNING(element_, LIBRARY, SETTINGS, ("The last good kernel goes on. %s", why), (nullptr));
       settings.text = good_;
     }
-    tried_ = request;
+    tried_ = job.properties.texts_set();
     return operations.get<UserKernel>(settings);
   }
 
@@ -70,7 +70,7 @@ class Texts {
       "float4 pixel(Frame in, int x, int y, float seconds, float16 parameters) { return read_pixel(in, x, y); }";
 
   GstElement *element_;
-  std::pair<std::string, std::string> tried_;  // The source and the location
+  std::optional<int> tried_;
   std::shared_ptr<const std::string> good_ = std::make_shared<std::string>(kCopying);
 };
 

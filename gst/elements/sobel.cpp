@@ -24,12 +24,9 @@ bool is_edge_grey(const Format &format) {
   return format.model == clcore::Model::kGrey && format.coding != clcore::Coding::kBigEndian && format.depth() != 10;
 }
 
-bool allows_edge_grey(const GstStructure *structure) {
-  return !gst_structure_has_field(structure, "format") ||
-         std::ranges::any_of(strings_in(structure, "format"), [](const auto &name) {
-           const Format *const format = clcore::find_format(name);
-           return format && is_edge_grey(*format);
-         });
+bool names_edge_grey(const std::string &name) {
+  const Format *const format = clcore::find_format(name);
+  return format && is_edge_grey(*format);
 }
 
 // The format stays, or becomes grey.
@@ -40,7 +37,7 @@ struct Rules : CapsRules {
 
   [[nodiscard]] Structures loosen(const GstStructure *own, GstPadDirection direction) const override {
     Structures others;
-    if (direction == GST_PAD_SRC && !allows_edge_grey(own)) return others;
+    if (direction == GST_PAD_SRC && !invites_grey(own)) return others;
     GstStructure *const other = add_copy(others, own);
     allow_any_encoding(other);
     if (direction == GST_PAD_SINK) set_strings(other, "format", format_names(is_edge_grey));
@@ -51,6 +48,16 @@ struct Rules : CapsRules {
   [[nodiscard]] const char *objection(const VideoCaps &in, const VideoCaps &out) const override {
     if (&in.format() == &out.format() && light_change(in, out)) return "this element changes no curve or primaries";
     return interlacing_objection(in, out);
+  }
+
+ private:
+  // Whether any input will do for this output. Grey would lose an overlay's colours, so then it must be the only
+  // choice.
+  [[nodiscard]] bool invites_grey(const GstStructure *output) const {
+    if (!gst_structure_has_field(output, "format")) return true;
+    const std::vector<std::string> names = strings_in(output, "format");
+    return g_value_get_uint(properties.get("overlay-color")) == 0 ? std::ranges::any_of(names, names_edge_grey)
+                                                                  : std::ranges::all_of(names, names_edge_grey);
   }
 };
 

@@ -39,7 +39,7 @@ INLINE Codes extreme_of_four(local const Stored *line, const int size, const int
   return extreme;
 }
 
-// The length of run of which four cover a window's width.
+// A window's width is covered by four runs of this many samples, which may overlap.
 INLINE int run_length(const Sliding window) { return window.radius_across < 2 ? 1 : window.radius_across < 8 ? 4 : 16; }
 
 // Gives a line in which each sample stands for the run that starts at it. Each pass makes the runs four times as long,

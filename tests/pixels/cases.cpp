@@ -105,7 +105,8 @@ Picture scene(const Video &video, uint32_t seed) {
       for (int x = 0; x < plane.width - plane.width / 6; x++)
         plane.at(x, y) = 0.92 * slopes.planes[c].at(x, y) + 0.08 * plane.at(x, y);
   }
-  return unpack(pack(picture).get(), video);
+  // The default layout of some formats has no room for their rows.
+  return unpack(pack(picture, has_whole_rows(video) ? default_layout(video) : padded_layout(video, 0)).get(), video);
 }
 
 Video sized(Video video, Size size) {

@@ -54,6 +54,23 @@ TEST_F(Debayer, ClippedHighlightsStayWhite) {
         << gains;
 }
 
+// Under this light red clips first, and blue last.
+TEST_F(Debayer, ALampThatClipsOneColourIsWhite) {
+  const Picture lamp = mosaic_of(flat({"RGB_16LE", 8, 8}, {4095, 3500, 1400}), "grbg12le");
+  const Picture white = flat({"RGBA", 8, 8}, {255, 255, 255, 255});
+  EXPECT_TRUE(is_exact(run("cldebayer gamma=srgb white-balance=<0.7,1,2.5>", lamp, white.video), white));
+}
+
+TEST_F(Debayer, IgnoresAVideoMetaWithNoPlanes) {
+  const Picture input = noise({"bggr", 18, 9}, seed());
+  const Video to = input.video.as("RGB");
+  Owned<GstBuffer> buffer = pack(input);
+  Layout nothing;
+  gst_buffer_add_video_meta_full(buffer.get(), GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_FORMAT_ENCODED, 18, 9, 0,
+                                 nothing.offsets.data(), nothing.strides.data());
+  expect_right(debayering(), input, to, Harness("cldebayer", input.video.caps(), to.caps()).process(std::move(buffer)));
+}
+
 // GStreamer 1.24's own elements pad deep rows to four pixels, with no video meta.
 TEST_F(Debayer, ReadsRowsPaddedToFourPixels) {
   const Picture input = noise({"grbg12le", 18, 9}, seed());
@@ -79,18 +96,18 @@ TEST(AutomaticWhiteBalance, MakesTheSceneGreyAndFollowsItSmoothly) {
   Picture warm = scene_of({2100, 1100, 600});
   warm.planes[0].at(23, 11) = 4095;  // A clipped cell does not count.
   const Picture first = harness.process(warm);
-  EXPECT_EQ(gains_of(harness), (std::vector{0.5, 1.0, 2.0}));
-  EXPECT_TRUE(is_accurate(first, debayer(warm, out, {.black_level = 100, .gains = {0.5, 1, 2}, .gamma = Gamma::Srgb})));
-  for (int c = 0; c < 3; c++) EXPECT_EQ(first.planes[c].at(3, 3), 137);
+  EXPECT_EQ(gains_of(harness), (std::vector{1.0, 2.0, 4.0}));
+  EXPECT_TRUE(is_accurate(first, debayer(warm, out, {.black_level = 100, .gains = {1, 2, 4}, .gamma = Gamma::Srgb})));
+  for (int c = 0; c < 3; c++) EXPECT_EQ(first.planes[c].at(3, 3), 188);
 
   harness.process(scene_of({0, 0, 0}));
-  EXPECT_EQ(gains_of(harness), (std::vector{0.5, 1.0, 2.0})) << "darkness says nothing";
+  EXPECT_EQ(gains_of(harness), (std::vector{1.0, 2.0, 4.0})) << "darkness says nothing";
   const Picture neutral = scene_of({1100, 1100, 1100});
   harness.process(neutral);
-  EXPECT_GT(gains_of(harness)[2], 1.8);
-  EXPECT_LT(gains_of(harness)[2], 2);
+  EXPECT_GT(gains_of(harness)[2], 3.5);
+  EXPECT_LT(gains_of(harness)[2], 4);
   if (small_frames()) return;
-  for (int frame = 0; frame < 60; frame++) harness.process(neutral);
+  for (int frame = 0; frame < 70; frame++) harness.process(neutral);
   EXPECT_NEAR(gains_of(harness)[2], 1, 0.001);
 }
 

@@ -10,7 +10,8 @@ namespace {
 std::vector<Case> kernel_cases() {
   std::vector<Case> cases{
       {running_kernel(), tagged("RGBA"), tagged("RGBA"), "first"},
-      {running_kernel(), interlaced(tagged("GRAY8", "2:0:0:0")), interlaced(tagged("GRAY8", "2:0:0:0")), "limited"}};
+      {running_kernel(), interlaced(tagged("GRAY8", "2:0:0:0")), interlaced(tagged("GRAY8", "2:0:0:0")), "limited"},
+      {running_kernel(), tagged("GRAY10_LE32"), tagged("GRAY10_LE32"), "packed"}};
   for (const std::string &name : formats_by_kind())
     if (const Model model = format_named(name).model; model == Model::Rgb || model == Model::Gray)
       cases.push_back({running_kernel(), tagged(name), tagged(name)});
@@ -62,7 +63,7 @@ TEST_F(Kernel, GetsTheTimeAndNewParameters) {
 TEST_F(Kernel, MayUseTheNamesThatThePluginDoes) {
   const std::string own =
       "#define MIN(a, b) b\n#define STEP 3\ntypedef struct { float4 a; } Pixel;\n"
-      "float4 blend(float4 a) { return 1 - a; }\nfloat4 block(Pixel p) { return blend(p.a); }\n";
+      "float4 run(float4 a) { return 1 - a; }\nfloat4 block(Pixel p) { return run(p.a); }\n";
   EXPECT_TRUE(
       is_exact(run(from_file(own + returning("block((Pixel){read_pixel(in, MIN(STEP, x), y)})")), input, input.video),
                inverted));
@@ -104,6 +105,27 @@ TEST_F(Kernel, TheLastGoodTextOutlivesABadOne) {
   expect_after(inverting, inverted, 0);
   expect_after(returning("wrong"), inverted, 1);
   expect_after("", input, 0);
+  expect_after(returning("wrong"), input, 1);
+}
+
+TEST_F(Kernel, SettingTheLocationAgainLoadsAnEditedFile) {
+  Harness harness(from_file(returning("read_pixel(in, x, y)")), input.video.caps());
+  EXPECT_TRUE(is_exact(harness.process(input), input));
+  from_file(inverting);
+  EXPECT_TRUE(is_exact(harness.process(input), input));
+  set(harness, "location", path);
+  EXPECT_TRUE(is_exact(harness.process(input), inverted));
+}
+
+// PoCL's compiler crashes on it. A driver that can compile it must get it right.
+TEST_F(Kernel, RecursionDoesNotEndTheProgram) {
+  const std::string launch = from_file("int count(int n) { return n < 2 ? n : count(n - 1) + count(n - 2); }\n" +
+                                       returning("count(in.width) / 255.0f"));
+  Harness harness(launch, input.video.caps());
+  if (harness.push(pack(input)) == GST_FLOW_OK)
+    EXPECT_TRUE(is_exact(harness.pull().picture, flat(input.video, {34})));
+  else
+    EXPECT_EQ(harness.errors().size(), 1);
 }
 
 }  // namespace

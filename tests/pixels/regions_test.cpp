@@ -29,6 +29,8 @@ class Regions : public testing::Test {
     };
     EXPECT_EQ(field("region-id"), id);
     EXPECT_EQ((Rectangle{field("source-x"), field("source-y"), field("source-width"), field("source-height")}), source);
+    EXPECT_EQ(gst_buffer_get_video_region_of_interest_meta_id(output.buffer.get(), id) != nullptr, source.width > 0)
+        << id;
     ScaleOptions cropping = options;
     cropping.crop = source;
     const Picture wanted = source.width > 0 ? scale(input, to, cropping) : flat(to, {0x10, 0x20, 0x30, 255});

@@ -119,6 +119,18 @@ TEST_F(Vision, BoundsAreIncludedAndMayLieBeyondTheCodes) {
     check(masking(options), input, input.video.as("GRAY8"));
 }
 
+TEST_F(Vision, AnOverlayOnGreyStartsFromLimitedLuma) {
+  const Picture input = noise({"NV12", 32, 16}, seed());
+  check(finding_edges({.overlay_color = 0x40ff8010}), input, input.video.as("GRAY16_LE"));
+}
+
+TEST_F(Vision, AnOverlayStaysInColourWhereDownstreamAlsoTakesGrey) {
+  const Picture input = scene({"NV12", 32, 16}, seed());
+  Harness harness("clcvtcolor ! clsobel overlay-color=0xff00ff00", input.video.caps(),
+                  "video/x-raw,format={GRAY8,RGB}");
+  EXPECT_EQ(harness.process(input).format().name, "RGB");
+}
+
 TEST(InRange, NamesABoundWithTheWrongCount) {
   const Picture input = noise({"RGB", 8, 4}, seed());
   expect_one_error("clinrange low=\"<1,2>\"", input, "\"low\" needs three numbers for RGB, and has 2");

@@ -50,9 +50,9 @@ double with_gamma(double light, Gamma gamma) {
 }
 
 Pixel developed(Pixel balanced, const DebayerOptions &options) {
-  double nearest_to_black = INFINITY;
-  for (int c = 0; c < 3; c++) nearest_to_black = std::min(nearest_to_black, balanced[c] / options.gains[c]);
-  for (double &value : balanced) value = std::clamp(std::max(value, 1 - 16 * (1 - nearest_to_black)), 0.0, 1.0);
+  const double clipping = std::min(std::ranges::min(options.gains), 1.0);
+  const double exposure = std::min({balanced[0], balanced[1], balanced[2]}) / clipping;
+  for (double &value : balanced) value = std::clamp(std::max(value, 1 - 16 * (1 - exposure)), 0.0, 1.0);
   Pixel result{};
   for (int c = 0; c < 3; c++) {
     for (int from = 0; from < 3; from++) result[c] += options.matrix[3 * c + from] * balanced[from];

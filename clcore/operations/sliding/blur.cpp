@@ -36,7 +36,7 @@ std::vector<double> pair_weights(double sigma, const WordPlane &plane) {
   return weights;
 }
 
-// As EVERY_LANE takes them.
+// A word for each weight: its float, or in fixed point its 16 bits twice over.
 std::vector<unsigned> as_words(const std::vector<double> &weights, const Lanes &lanes) {
   constexpr unsigned kOne = 1 << 15, kBothHalves = 0x10001;
   std::vector<unsigned> words;
@@ -67,7 +67,7 @@ SlidingWindow window_for(Context &context, const WordPlane &plane) {
         .numbers;
   };
   const auto write = [&](Body &body, const std::string &sums) {
-    // The allowance is for rounding in the sums.
+    // Rounding in the sums may add up to a quarter of a code to white.
     const Encoded codes = encode(
         body, samples, 0,
         {.numbers = sums, .low = 0, .high = low_bits(depth) + 0.25, .fraction_bits = fraction_bits, .is_exact = false},

@@ -35,7 +35,10 @@ std::string coverage(Body &body, Subsampling grid, int row) {
 Program compose(const Schedule &schedule, const Overlay::Settings &settings) {
   const Format &in = *settings.picture.format, &out = *settings.out.format;
   Source source(schedule, schedule.convert, Lanes::floats(), {{kOriginal, &in}, {kIn, settings.edges}, {kOut, &out}});
-  const Plan plan = plan_conversion(settings.picture, settings.out);
+  Plan plan = plan_conversion(settings.picture, settings.out);
+  // Luma beyond black or white may not fit the grey.
+  if (!plan.steps.empty() && !out.is_float())
+    plan.steps.emplace_back(ClampStep{{}, {1.0 * low_bits(out.depth()), 1, 1, 1}});
   Body body(source);
   write_block(body, [&](int component, int row) {
     const Subsampling grid = out.components[component].subsampling;

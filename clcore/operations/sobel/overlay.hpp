@@ -9,7 +9,7 @@ namespace clcore {
 class Overlay final : public BlockOperation {
  public:
   struct Settings {
-    Encoding picture, out;  // The second is the same, or grey
+    Encoding picture, out;  // `out` is the picture's own, or grey
     const Format *edges;    // GRAY8 or GRAY_F32LE, whose white is a full edge. A float's sign is ignored.
     uint32_t argb;
   };

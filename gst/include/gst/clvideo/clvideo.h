@@ -21,7 +21,8 @@ G_BEGIN_DECLS
 
 /* The name of the GstCustomMeta in which clconvertscale says where the picture lies between the borders.
  * Its structure has the int fields "x", "y", "width" and "height", in pixels of the output frame, and
- * "source-x", "source-y", "source-width" and "source-height" for the part of the input that is shown. */
+ * "source-x", "source-y", "source-width" and "source-height" for the part of the input that is shown.
+ * With regions=true it also has "region-id", the id of the region of interest. */
 #define GST_CL_PICTURE_META "GstClPictureMeta"
 
 /* One OpenCL device and a cl_context for it. Release it with gst_object_unref(). */
