@@ -22,6 +22,7 @@ clcompose = static_library('clcompose',
   'video/plan.cpp',
   'video/resampling.cpp',
   include_directories: root_include,
+  cpp_pch: pch_folder / 'standard.hpp',
   gnu_symbol_visibility: 'inlineshidden')
 clcompose_dep = declare_dependency(link_with: clcompose, include_directories: root_include)
 
@@ -76,5 +77,6 @@ clcore = static_library('clcore',
   'run/parallel_copy.cpp',
   'run/runner.cpp',
   dependencies: clcore_dependencies,
+  cpp_pch: pch_folder / 'standard.hpp',
   gnu_symbol_visibility: 'inlineshidden')
 clcore_dep = declare_dependency(link_with: clcore, dependencies: clcore_dependencies)

@@ -41,6 +41,7 @@ clvideo_internals = static_library('clvideo-internals',
   'stream.cpp',
   include_directories: public_include,
   implicit_include_directories: false,
+  cpp_pch: pch_folder / 'gstreamer.hpp',
   dependencies: [clcore_dep, gst_dep],
   cpp_args: ['-DG_LOG_DOMAIN="clvideo"', cpp.get_supported_arguments('-Wno-deprecated-enum-enum-conversion')],
   gnu_symbol_visibility: 'inlineshidden')

@@ -23,21 +23,22 @@ configure() {
 
 # The kernels are compiled at run time, so -O1 costs the tests little, and builds sooner.
 configure_tests() {
-  configure "$1" -Dtests=enabled -Dexamples=enabled -Doptimization=1 -Ddebug=false "${@:2}"
+  configure "$1" -Dtests=enabled -Dexamples=enabled -Doptimization=1 -Ddebug=false -Db_pch=true "${@:2}"
 }
 
+# compile TARGET...
 compile() {
   echo "Building in $build_dir"
   local progress=()
   [ -t 1 ] || progress=(--quiet)
-  ninja -C "$build_dir" "${progress[@]}"
+  ninja -C "$build_dir" "${progress[@]}" "$@"
 }
 
 # Builds the plugin and the examples, and lets GStreamer find that plugin.
 build_product() {
   "$root/tools/install-packages" build media
   configure demo -Dbuildtype=release -Dtests=disabled -Dexamples=enabled
-  compile
+  compile all
   export GST_PLUGIN_PATH=$build_dir/gst/plugin GST_REGISTRY=$build_dir/registry.bin
   unset GST_PLUGIN_PATH_1_0 GST_REGISTRY_1_0
 }

@@ -20,6 +20,7 @@ foreach name, sources : {
   'soak': ['soak.cpp'],
 }
   pipeline_programs += {name: executable('pipelines-' + name, sources,
+    cpp_pch: sources.length() > 3 ? pch_folder / 'tests.hpp' : [],
     link_with: [pipeline_common, test_layer], dependencies: pipeline_deps)}
 endforeach
 
@@ -30,7 +31,7 @@ foreach name, run : {
   'core-delayed': {'suite': 'layered', 'env': {'CLVIDEO_TEST_DELAY_MS': '1'}},
   'core-delayed-gpu-schedule': {'suite': 'layered', 'env': {'CLVIDEO_TEST_DELAY_MS': '1', 'GST_CL_SCHEDULE': 'gpu'}},
   'driver': {'suite': 'layered', 'priority': 1},
-  'system': {'depends': [aborting_driver, pipeline_programs['child'], pipeline_programs['host']]},
+  'system': {'priority': 1, 'depends': [aborting_driver, pipeline_programs['child'], pipeline_programs['host']]},
   'soak-long': {'args': ['--frames=20000', '--seek-every=500', '--resize-every=330']},
   'soak-vision': {'args': ['--vision', '--frames=5000', '--seek-every=500', '--resize-every=330']},
   'soak-many': {'args': ['--frames=150', '--pipelines=32', '--seek-every=20', '--resize-every=13']},

@@ -6,6 +6,7 @@ pixels_test = executable('pixels-test',
   'layout_test.cpp', 'light_test.cpp', 'regions_test.cpp', 'scale_test.cpp', 'stock_test.cpp', 'values_test.cpp',
   'vision_test.cpp',
   link_with: pixel_cases,
+  cpp_pch: pch_folder / 'tests.hpp',
   dependencies: [test_support_dep, clvideo_dep.partial_dependency(includes: true, compile_args: true)])
 
 pixel_test_options = {'suite': 'pixels', 'depends': clvideo_plugin, 'timeout': 600}

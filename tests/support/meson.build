@@ -4,6 +4,6 @@ test_support_dep = declare_dependency(
   link_with: static_library('test-support',
     'bayer.cpp', 'buffers.cpp', 'colour.cpp', 'compare.cpp', 'deinterlacing.cpp', 'filters.cpp', 'formats.cpp',
     'harness.cpp', 'launch.cpp', 'light.cpp', 'picture.cpp', 'resampling.cpp', 'vision.cpp',
-    dependencies: test_support_deps),
+    cpp_pch: pch_folder / 'tests.hpp', dependencies: test_support_deps),
   include_directories: root_include,
   dependencies: test_support_deps)
