@@ -2,6 +2,7 @@
 // The reference and the elements against zimg: chroma siting, fields, the filters of a change of size, and light.
 #include <zimg.h>
 
+#include <algorithm>
 #include <cmath>
 #include <zimg++.hpp>
 
