@@ -2,6 +2,7 @@
 // What the filters share that treat each component by itself, on its own grid.
 #pragma once
 
+#include <algorithm>
 #include <bitset>
 
 #include "clcore/compose/body.hpp"

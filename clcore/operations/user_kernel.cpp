@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "clcore/operations/user_kernel.hpp"
 
+#include <algorithm>
+
 #include <glib.h>
 
 #include "clcore/compose/pixels.hpp"

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "clcore/video/grey_world.hpp"
 
+#include <algorithm>
+
 namespace clcore {
 
 std::optional<std::array<double, 3>> grey_world_gains(const Format &format, Size size, const uint8_t *first_row,

@@ -2,6 +2,7 @@
 """The recipes on what cameras and editors give. FFmpeg makes the clips and reads the results."""
 import json
 import shutil
+import struct
 import unittest
 from pathlib import Path
 from typing import Any
@@ -85,8 +86,10 @@ class Footage(ExampleTest):
 
     def test_a_portrait_clip_comes_out_upright(self) -> None:
         self.make_clip("flat.mp4", "320x240", f"{SD} -pix_fmt yuv420p -c:v libx264")
-        self.ffmpeg("-i input.mkv -c copy -metadata:s:v rotate=90 turned.mp4")
-        Path("turned.mp4").rename("input.mkv")
+        # FFmpeg's option for this differs between versions, so the track header's matrix is written here.
+        clip = bytearray(Path("input.mkv").read_bytes())
+        struct.pack_into(">5i", clip, clip.rindex(b"tkhd") + 44, 0, -0x10000, 0, 0x10000, 0)
+        Path("input.mkv").write_bytes(clip)
         self.run_program("sh", "-e", "transcode.sh")
         self.assert_plain_bt709("720p.mp4", 3 / 4)
         self.assert_shows("720p.mp4", FRAMES, ((ORANGE, ORANGE), (BLUE, ORANGE)))

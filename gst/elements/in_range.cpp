@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "clcore/operations/in_range.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "gst/elements/list.hpp"

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include <gst/base/gstbasetransform.h>
 
+#include <algorithm>
+
 #include "clcore/error.hpp"
 #include "clcore/operations/user_kernel.hpp"
 #include "gst/elements/list.hpp"

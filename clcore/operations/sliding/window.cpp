@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "clcore/operations/sliding/window.hpp"
 
+#include <algorithm>
+
 #include "clcore/compose/reader.hpp"
 #include "clcore/compose/writer.hpp"
 #include "kernels/embedded.hpp"
