@@ -77,6 +77,7 @@ std::vector<Case> alpha_cases() {
       {multiply, tagged("RGB"), tagged("BGRA"), "opaque"},
       {converting(), tagged("RGBA"), tagged("A420", "", "cosited"), "weighted_down"},
       {converting(), tagged("A420"), tagged("RGBA"), "weighted_up"},
+      {converting(), tagged("A422_10LE", "", "jpeg"), tagged("A420", "", "cosited"), "weighted_rows"},
       {converting(), tagged("A420", "", "cosited"), tagged("A420", "", "jpeg"), "weighted_resited"}};
   for (const std::string &name : formats_where([](const Format &format) { return format.has(kAlpha); })) {
     cases.push_back({multiply, tagged(name), tagged("AYUV64"), "premultiply_each"});
