@@ -38,7 +38,7 @@ class TwoPasses final : public Operation {
     const std::optional<int> rows = rows_between(in, out_rows);
     return rows ? first_.rows_read(in, *rows) : std::nullopt;
   }
-  [[nodiscard]] std::string describe() const override { return first_.describe() + "; " + second_.describe(); }
+  [[nodiscard]] std::string describe() const override { return cat(first_.describe(), "; ", second_.describe()); }
 
  private:
   // How many rows the first pass must have made for the output's first `out_rows`.
