@@ -18,9 +18,9 @@ using support::Owned;
 
 // In both languages: 4 times a pixel, less the four beside it, plus a quarter of each corner's.
 std::string three_by_three(const std::function<std::string(int x, int y)> &read) {
-  std::vector<std::string> terms;
+  std::array<std::string, 9> terms;
   for (int at = 0; at < 9; at++)
-    terms.push_back(cat(at == 4 ? "4.0f" : at % 2 == 1 ? "-1.0f" : "0.25f", " * ", read(at % 3 - 1, at / 3 - 1)));
+    terms[at] = cat(at == 4 ? "4.0f" : at % 2 == 1 ? "-1.0f" : "0.25f", " * ", read(at % 3 - 1, at / 3 - 1));
   return clcore::join(terms, " + ");
 }
 

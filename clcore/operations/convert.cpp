@@ -179,7 +179,8 @@ class Composer {
     if (!recipe_.weighs_output) return subsampled([&](const Sites &sites) { return output(sites)[c]; }, row);
     const auto weight = [&](const Sites &sites) {
       // From 4:2:2 to 4:2:0, a sample stands for two pixels already.
-      if (sites.chroma_columns) return interpolated(sites, [&](int line, int first) { return input_weights(line, first); });
+      if (sites.chroma_columns)
+        return interpolated(sites, [&](int line, int first) { return input_weights(line, first); });
       return Sample{body_.let("Numbers", output(sites)[kAlpha].numbers + " + LEAST_ALPHA")};
     };
     const Sample sum =

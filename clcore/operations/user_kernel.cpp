@@ -133,7 +133,7 @@ Kernel build(Context &context, const UserKernel::Settings &settings) {
     if (!g_regex_match_simple("error|cannot find|unresolved", log.c_str(), G_REGEX_CASELESS, GRegexMatchFlags{})) throw;
     constexpr size_t kMostBytes = 2000;
     throw Error(Error::Kind::kBadSetting,
-                "The kernel does not build:\n" + log.substr(0, std::min(log.find_last_not_of("\n") + 1, kMostBytes)));
+                "The kernel does not build:\n" + log.substr(0, std::min(log.find_last_not_of('\n') + 1, kMostBytes)));
   }
 }
 
