@@ -130,32 +130,47 @@ void Stream::propose_allocation(GstQuery *query) const {
 void Stream::add_input(Owned<GstBuffer> buffer) {
   // Outputs are left over only if a push has failed, as on a tee's unlinked branch. They must not pile up.
   while (history_.is_ready()) history_.advance();
+  outputs_.clear();
   job_.output_index = 0;
   history_.add({std::move(buffer), properties_});
 }
 
 void Stream::flush() {
   history_.clear();
+  outputs_.clear();
   job_.output_index = 0;
 }
 
 BufferLayout Stream::read_layout(GstBuffer *buffer) const { return {buffer, *job_.in, kind_.placement != nullptr}; }
 
 Owned<GstBuffer> Stream::next_output() try {
-  Owned<GstBuffer> out;
-  while (!out && history_.is_ready()) {
-    job_.properties = history_.at(0).properties;
-    int count = 1;
-    out = output_of(history_.at(0).buffer.get(), count);
-    if (out) before_ = passed_through_ ? CurrentFrame::Before::kPassedThrough : CurrentFrame::Before::kProcessed;
-    if (++job_.output_index < count) continue;
-    job_.output_index = 0;
-    history_.advance();
-  }
+  while (outputs_.empty() && history_.is_ready()) make_outputs();
+  if (outputs_.empty()) return nullptr;
+  Owned<GstBuffer> out = std::move(outputs_.front());
+  outputs_.pop_front();
   return out;
 } catch (const std::exception &) {
+  runner_.abandon();
   flush();  // The frame that failed must not be tried again.
   throw;
+}
+
+// Makes the current frame's next output. Regions are small, so several are queued for each wait.
+void Stream::make_outputs() {
+  constexpr size_t kMostRegions = 16, kMostRegionBytes = size_t{16} << 20;
+  const size_t most = std::min(kMostRegions, kMostRegionBytes / std::max<size_t>(job_.out->size, 1));
+  job_.properties = history_.at(0).properties;
+  int count = 1;
+  do {
+    if (Owned<GstBuffer> out = output_of(history_.at(0).buffer.get(), count)) {
+      outputs_.push_back(std::move(out));
+      before_ = passed_through_ ? CurrentFrame::Before::kPassedThrough : CurrentFrame::Before::kProcessed;
+    }
+  } while (++job_.output_index < count && job_.region && outputs_.size() < most);
+  runner_.finish();
+  if (job_.output_index < count) return;
+  job_.output_index = 0;
+  history_.advance();
 }
 
 // The job's output of the current frame, if it has one. Sets how many it has in all.
@@ -265,7 +280,7 @@ void Stream::process(const BufferLayout &layout, GstBuffer *out) {
   const BoundFrame output = inputs_.bind(out, BufferLayout(out, *job_.out));
   frames.out = output.frame;
   const clcore::Rect whole = job_.out->whole();
-  runner_.run(work, frames,
+  runner_.start(work, frames,
               scan_of(job_.fields, *job_.out, kind_.follows_crop ? placement(job_) : clcore::Placement{whole, whole}),
               delivery_);
 }

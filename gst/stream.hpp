@@ -49,6 +49,7 @@ class Stream {
   BufferLayout read_layout(GstBuffer *buffer) const;
   [[nodiscard]] Job typical_job() const;
   [[nodiscard]] GstClockTime input_duration(int buffers) const;
+  void make_outputs();
   Owned<GstBuffer> output_of(GstBuffer *in, int &count);
   int choose_region(GstBuffer *in);
   [[nodiscard]] bool can_pass_through(GstBuffer *in, const BufferLayout &layout) const;
@@ -72,6 +73,7 @@ class Stream {
   clcore::OperationCache operations_;
   FrameOperation frame_operation_;
   CurrentFrame::Before before_ = CurrentFrame::Before::kNothing;
+  std::deque<Owned<GstBuffer>> outputs_;  // Made, and not yet asked for
   Owned<GstBuffer> skipped_;
   std::vector<Region> regions_;             // Of the current frame
   clcore::Operation *operation_ = nullptr;  // For operation_job_

@@ -132,9 +132,8 @@ class FixedArithmetic final : public Arithmetic {
   }
   std::string nearest(Body &body, const Sample &sample, Ties) const override {
     const Sample value = raised_to_15_bits(body, sample);
-    const std::string nudged =
-        value.is_exact ? call("ties_to_even", value.numbers, value.fraction_bits) : value.numbers;
-    return cat("(", nudged, " + ", literal(std::ldexp(0.5, value.fraction_bits)), ") >> ", value.fraction_bits);
+    if (value.is_exact) return call("nearest_even", value.numbers, value.fraction_bits);
+    return cat("(", value.numbers, " + ", literal(std::ldexp(0.5, value.fraction_bits)), ") >> ", value.fraction_bits);
   }
 };
 

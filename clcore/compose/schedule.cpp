@@ -29,9 +29,8 @@ void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
   schedule.joining = {8, 8};
   schedule.user_kernel = {8, 1};
   schedule.vectors_at_once = 4;
-  // PoCL's local memory has the size of the second cache, which must also hold the frames' rows.
-  schedule.local_line_bytes =
-      static_cast<int>(std::min<size_t>(hardware.local_memory_bytes / (hardware.has_clang_vectors ? 2 : 1), 512 << 10));
+  // PoCL's local memory has the size of the second cache. Few lines are used to their ends.
+  schedule.local_line_bytes = static_cast<int>(std::min<size_t>(hardware.local_memory_bytes, 512 << 10));
   schedule.longest_line = 4096;
   schedule.slice_lanes = kLongestVector;
   schedule.most_radius_in_registers = INT_MAX;  // What spills stays in the cache.

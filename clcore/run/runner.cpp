@@ -81,26 +81,44 @@ std::vector<ByteRange> ranges_in(const Memory *memory, const std::vector<MemoryP
 
 }  // namespace
 
-void Runner::run(Operation &operation, const Frames &frames, Scan scan, Delivery delivery) {
+void Runner::start(Operation &operation, const Frames &frames, Scan scan, Delivery delivery) {
   pocl_stream_.note_frame();
   Batch batch{queues_};
   try {
     submit(batch, operation, frames, scan, delivery);
-    std::set<Memory *> memories = memories_of(frames.inputs);
-    // Borrowed bytes go back to their owner when this returns.
-    if (delivery != Delivery::kHost && std::ranges::none_of(memories, &Memory::is_borrowed)) return;
-    context_->wait(batch.commands, pace_);
-    memories.merge(memories_of({&frames.out, 1}));
-    for (Memory *memory : memories) memory->mark_complete(batch.commands);
   } catch (const std::exception &) {
-    context_->current_failure();
-    // What was queued still uses memory that the caller is about to let go.
-    for (const cl::Event &command : batch.commands)
-      if (command()) clWaitForEvents(1, &command());
-    for (const cl::CommandQueue &queue : {batch.queues.uploads, batch.queues.compute, batch.queues.downloads})
-      clFinish(queue());
+    std::ranges::copy(batch.commands, std::back_inserter(unfinished_.commands));
+    give_up(batch.queues);
     throw;
   }
+  // Borrowed bytes go back to their owner after finish().
+  if (delivery != Delivery::kHost && std::ranges::none_of(memories_of(frames.inputs), &Memory::is_borrowed)) return;
+  std::ranges::copy(batch.commands, std::back_inserter(unfinished_.commands));
+  unfinished_.frames.insert(unfinished_.frames.end(), frames.inputs.begin(), frames.inputs.end());
+  unfinished_.frames.push_back(frames.out);
+}
+
+void Runner::finish() try {
+  if (unfinished_.frames.empty()) return;
+  context_->wait(unfinished_.commands, pace_);
+  for (Memory *memory : memories_of(unfinished_.frames)) memory->mark_complete(unfinished_.commands);
+  unfinished_ = {};
+} catch (const std::exception &) {
+  give_up(queues_);
+  throw;
+}
+
+// What was queued still uses memory that the caller is about to let go.
+void Runner::give_up(const Queues &queues) {
+  context_->current_failure();
+  abandon();
+  for (const cl::CommandQueue &queue : {queues.uploads, queues.compute, queues.downloads}) clFinish(queue());
+}
+
+void Runner::abandon() {
+  for (const cl::Event &command : unfinished_.commands)
+    if (command()) clWaitForEvents(1, &command());
+  unfinished_ = {};
 }
 
 // An operation's kernels share their scratch memory, so they must stay in order when they change queues.

@@ -36,9 +36,18 @@ class Runner {
   // Makes foreign bytes an input. No run() touches them once it has returned. Drop the result before them.
   std::shared_ptr<Memory> import(std::span<const uint8_t> bytes) { return importer_.import(bytes); }
 
-  void run(Operation &operation, const Frames &frames, Scan scan, Delivery delivery);
+  void run(Operation &operation, const Frames &frames, Scan scan, Delivery delivery) {
+    start(operation, frames, scan, delivery);
+    finish();
+  }
+  // The two halves of run(). Several operations may be started before one finish() waits for them all.
+  void start(Operation &operation, const Frames &frames, Scan scan, Delivery delivery);
+  void finish();
+  // In place of finish(), if the results are no longer wanted. It does not throw.
+  void abandon();
 
  private:
+  void give_up(const Queues &queues);
   void submit(Batch &batch, Operation &operation, const Frames &frames, Scan scan, Delivery delivery);
   void follow_last_kernel(Batch &batch);
 
@@ -47,6 +56,10 @@ class Runner {
   PoclStream pocl_stream_;
   Importer importer_;
   Pace pace_;
+  struct {
+    Events commands;
+    std::vector<Frame> frames;
+  } unfinished_;
   struct {
     cl::CommandQueue queue;
     cl::Event done;

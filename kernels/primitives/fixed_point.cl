@@ -46,7 +46,8 @@ INLINE Ints signs_differ(const Numbers a, const Numbers b) { return a ^ b; }
 
 INLINE Numbers from_codes(const Codes codes) { return CONVERT(Numbers, codes); }
 
-// Lowers `value` by its last bit if its whole part is even. Adding a half and truncating then rounds ties to even.
-INLINE Numbers ties_to_even(const Numbers value, const short fraction_bits) {
-  return value + (value >> (Numbers)fraction_bits & (Numbers)1) - (Numbers)1;
+// The nearest whole number. A tie goes to the even one.
+INLINE Numbers nearest_even(const Numbers value, const short fraction_bits) {
+  const Numbers raised = value + (Numbers)(short)((1 << (fraction_bits - 1)) - 1);
+  return (raised + (raised >> (Numbers)fraction_bits & (Numbers)1)) >> (Numbers)fraction_bits;
 }

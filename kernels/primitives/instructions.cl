@@ -79,6 +79,20 @@ INLINE Codes packed_to_bytes(const Ints a, const Ints b, const Ints c, const Int
 
 #endif
 
+#if CLANG_VECTORS
+// The bytes at `places`, or 0 where a place has its top bit set. Any other place is below 16.
+INLINE uchar16 picked_bytes(const uchar16 bytes, const uchar16 places) {
+#if defined(__SSSE3__)
+  return as_uchar16(__builtin_ia32_pshufb128(as_char16(bytes), as_char16(places)));
+#elif defined(__aarch64__)
+  enum { kSixteenBytes = 48 };  // Clang's number for the type
+  return as_uchar16(__builtin_neon_vqtbl1q_v(as_char16(bytes), as_char16(places), kSixteenBytes));
+#else
+  return __builtin_shufflevector(bytes, places) & as_uchar16(as_char16(places) >= (char16)0);
+#endif
+}
+#endif
+
 // The same value, but the compiler cannot see where it came from. LLVM would split the shuffles on either side of it
 // into halves, and take shared sums apart.
 INLINE Codes opaque(const Codes codes) {

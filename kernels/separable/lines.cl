@@ -2,7 +2,7 @@
 // A separable filter, such as a change of size. It takes two steps, with no full-size frame between them:
 //
 // 1. rows.cl blends input rows into lines. A line belongs to one output row, and still has the input's width.
-// 2. gathered_columns.cl (on a GPU) or transposed_columns.cl (on a CPU) blends along the lines.
+// 2. gathered_columns.cl (on a GPU) or tiles.cl (on a CPU) blends along the lines.
 //
 // A work-group does both for a strip of the output, STRIP_ROWS high, and strips.cl drives them. The weights come from a
 // table, whose layout is in shared/filter_table.h. This file has the lines themselves, and the arithmetic.
@@ -19,17 +19,16 @@
 #endif
 
 #if FIXED_POINT && !TAKES_ONE_TAP
-// Codes are raised to 15 bits and weights have 14 fraction bits, so each sum leaves a bit for overshoots. A line holds
-// its distance from mid-grey, doubled. That wins the bit back for the second step, and keeps neutral chroma exact.
+// A sample is read as its distance from mid-grey, in all 16 bits, which keeps neutral chroma exact. Weights have 14
+// fraction bits, so each step halves the scale, and leaves a bit for overshoots.
 #define MID_GREY 8192
-#define ROW_SUM_START (-MID_GREY)
-#define COLUMN_SUM_START MID_GREY
-INLINE Numbers as_line(const Numbers sum) { return sum + sum; }
 #else
-#define ROW_SUM_START 0
-#define COLUMN_SUM_START 0
-INLINE Numbers as_line(const Numbers sum) { return sum; }
+#define MID_GREY 0
 #endif
+
+// With READS_PAIRS a lane reads two bytes of a plane, which takes fewer instructions than widening each. A Pixel's
+// `a` then has the even samples and its `b` the odd ones, and a line has a vector of each in turn.
+#define READ_STEP (READS_PAIRS ? 2 * STEP : STEP)
 
 // A padding tap has the weight 0, which would not cancel an infinity or a NaN.
 #if INPUT_IS_FLOAT && !TAKES_ONE_TAP
@@ -66,10 +65,11 @@ INLINE void store_in_line(const Arguments args, const int line, const int at, co
 
 // `lines` has the number of a line for each component.
 INLINE void store_in_lines(const Arguments args, const int4 lines, const int at, const Pixel sums) {
-  store_in_line(args, lines.s0, at, as_line(sums.a));
-  store_in_line(args, lines.s1, at, as_line(sums.b));
-  store_in_line(args, lines.s2, at, as_line(sums.c));
-  store_in_line(args, lines.s3, at, as_line(sums.alpha));
+  store_in_line(args, lines.s0, at, sums.a);
+  if (READS_PAIRS) store_in_line(args, lines.s0, at + STEP, sums.b);
+  store_in_line(args, lines.s1, at, sums.b);
+  store_in_line(args, lines.s2, at, sums.c);
+  store_in_line(args, lines.s3, at, sums.alpha);
 }
 
 // Whether each lane lies inside args.picture, and not in a border. The lanes are `spacing` pixels apart.

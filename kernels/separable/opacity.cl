@@ -9,17 +9,18 @@
 // bytes.
 INLINE bool is_opaque(const Plane plane, const StripEntry strip, const RowEntry entry, const RowEntry tested) {
 #if MARKS_TRANSLUCENT_ROWS
-  if (plane.row_bytes < LANES) return false;
+  enum { SIZE = sizeof(Bytes) };
+  if (plane.row_bytes < SIZE) return false;
   // The last vector overlaps the others, so that padding never counts.
-  const int last = MAX(strip.end - LANES, 0);
+  const int last = MAX(strip.end - SIZE, 0);
   Bytes common = (Bytes)255;
   for (int y = entry.first_input_row; y < entry.first_input_row + entry.taps; y++) {
     if ((uint)(y - tested.first_input_row) < tested.taps) continue;
 #define BYTES_AT(x) PASTE(load_, Bytes)(plane, y, x, true, false)
-    for (int x = strip.first; x < last; x += LANES) common &= BYTES_AT(x);
+    for (int x = strip.first; x < last; x += SIZE) common &= BYTES_AT(x);
     common &= BYTES_AT(last);
   }
-  typedef uint Pixels __attribute__((ext_vector_type(LANES / 4)));
+  typedef uint Pixels __attribute__((ext_vector_type(SIZE / 4)));
   return (__builtin_reduce_and(__builtin_astype(common, Pixels)) >> 8 * ALPHA_PLACE & 255) == 255;
 #else
   return true;

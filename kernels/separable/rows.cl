@@ -14,7 +14,7 @@ INLINE InputGrid input_grid(const bool chroma, const int row_pixels, const int p
   return made;
 }
 
-// The host writes the first of these, or the other two. Each reads STEP samples, at a place on their own grid.
+// The host writes the first of these, or the other two. Each reads READ_STEP samples, at a place on their own grid.
 #define READ_PARAMETERS const Arguments args, const int x, const int y, const bool unchecked
 INLINE Pixel read_plane(const Plane plane, const int x, const int y, const bool unchecked);
 INLINE Pixel read_full(READ_PARAMETERS);
@@ -62,21 +62,21 @@ INLINE int blend_vectors(const Arguments args, global const RowEntry *entry, con
   const RowEntry rows = *entry;
   // Mesa 22.3 reads the wrong words through a pointer to int, which is also the type of the entry's first field.
   global const float *const weights = (global const float *)(entry + 1);
-  NOT_UNROLLED for (; x < strip.end; x += GROUP_SIZE * vectors * STEP) {
+  NOT_UNROLLED for (; x < strip.end; x += GROUP_SIZE * vectors * READ_STEP) {
     Pixel sums[VECTORS_AT_ONCE];
-    UNROLLED for (int v = 0; v < VECTORS_AT_ONCE; v++) sums[v] = flat_pixel((Numbers)ROW_SUM_START);
+    UNROLLED for (int v = 0; v < VECTORS_AT_ONCE; v++) sums[v] = flat_pixel((Numbers)0);
     NOT_UNROLLED for (int tap = 0; tap == 0 || (!TAKES_ONE_TAP && tap < rows.taps); tap += UNROLLED_TAPS) {
       UNROLLED for (int i = 0; i < VECTORS_AT_ONCE * UNROLLED_TAPS; i++) {
         const int v = i % VECTORS_AT_ONCE, ahead = i / VECTORS_AT_ONCE;
         // A padding tap has the weight 0, and reads the last real row again.
         const int y = rows.first_input_row + (ahead ? MIN(tap + ahead, rows.taps - 1) : tap);
         if (v < vectors)
-          sums[v] = add_tap(sums[v], read_grid(args, grid, x + v * STEP, y, unchecked),
+          sums[v] = add_tap(sums[v], read_grid(args, grid, x + v * READ_STEP, y, unchecked),
                             EVERY_LANE(Numbers, as_int(weights[tap + ahead])));
       }
     }
     UNROLLED for (int v = 0; v < VECTORS_AT_ONCE; v++) {
-      if (v < vectors) store_in_lines(args, lines, x - strip.first + v * STEP, sums[v]);
+      if (v < vectors) store_in_lines(args, lines, x - strip.first + v * READ_STEP, sums[v]);
     }
   }
   return x;
@@ -103,7 +103,7 @@ INLINE void blend_rows(Arguments args, const GridFilter filter, const int row, c
   if (entry->taps == 0) return;  // A border
 
   const int first = entry->first_input_row;
-  args.in = prefetching(args.in, filter.prefetch_rows);
+  args.in = prefetching(args.in, entry->prefetch_rows);
   int x = strip.first + PLACE_IN_GROUP * STEP;
   if (IS_INTERIOR(first * grid.row_pixels >= args.rows.first_interior &&
                   (first + entry->taps) * grid.row_pixels <= args.rows.end_interior))

@@ -17,6 +17,7 @@ static inline unsigned entry_number(const PictureSpan picture, const int index) 
 // The entry of one output row. Its weights follow it, padded with zeros.
 typedef struct {
   int first_input_row, taps;
+  int prefetch_rows;  // As in a Plane. A filter may skip rows, so this leads to ones that a later entry reads.
 } RowEntry;
 
 // The input columns that one strip needs. Padding taps, of weight 0, read on from `end` to `end_of_reads`.
@@ -38,7 +39,6 @@ static inline int index_with_gaps(const int index) { return index + (int)((unsig
 typedef struct {
   int rows_start, words_in_row_entry, strips_start, blocks_start, vectors_in_block_entry;
   PictureSpan rows, blocks;
-  int prefetch_rows;  // As in a Plane
 } GridFilter;
 
 // Where a vector of a block's entry lies, in vectors from the start. The entries of `interleaved` adjacent blocks take

@@ -5,7 +5,7 @@
 // A GPU takes several taps in each pass of a loop, whose loads and addresses they then share.
 #define FOR_EACH_TAP(done, next, radius)                                                           \
   NOT_UNROLLED for (int done = 0; done < (radius); done += TAPS_AT_ONCE)                           \
-      UNROLLED for (int next = 1; next <= TAPS_AT_ONCE; next++) if (done + next > (radius)) break; \
+      UNROLLED for (int next = 1; next <= TAPS_AT_ONCE; next++) if (next > 1 && done + next > (radius)) break; \
   else
 
 // It makes LINES_AT_ONCE rows, which slide their windows over the same loads, and keeps `count` of them.

@@ -85,6 +85,19 @@ std::vector<Case> ratio_cases() {
 
 INSTANTIATE_TEST_SUITE_P(Scale, Ratios, testing::ValuesIn(ratio_cases()), case_name);
 
+// A CPU has a kernel for `nearest` in each of the first three, and filters 10 bits in integers if the taps are few.
+std::vector<Case> same_format_cases() {
+  std::vector<Case> cases;
+  for (const char *format : {"I420", "NV12", "RGBA"})
+    cases.push_back(scale_case(tagged(format), tagged(format), Method::Nearest));
+  for (const char *format : {"I420_10LE", "P010_10LE"})
+    for (const Method method : {Method::Bicubic, Method::Lanczos, Method::Bilinear, Method::Nearest})
+      cases.push_back(scale_case(tagged(format), tagged(format), method));
+  return first(cases, 2, 5);
+}
+
+INSTANTIATE_TEST_SUITE_P(SameFormat, Ratios, testing::ValuesIn(same_format_cases()), case_name);
+
 TEST(Scale, AtTheSameSizeIsAConversion) {
   const Picture input = noise({"NV12", 37, 15}, seed());
   const Video to = input.video.as("RGBA");

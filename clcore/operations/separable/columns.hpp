@@ -33,5 +33,7 @@ inline Subsampling output_subsampling(const Recipe &recipe, int filter) {
 
 // Whether rows are blended as they lie in their planes, with no need to take the components apart first.
 bool reads_whole_planes(const Source &source, const Recipe &recipe);
+// Whether a lane then reads two samples. See kernels/separable/lines.cl.
+bool reads_pairs(const Source &source, const Recipe &recipe);
 
 }  // namespace clcore::separable

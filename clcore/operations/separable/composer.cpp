@@ -39,25 +39,45 @@ bool multiplies_by_alpha(const Source &source, const Recipe &recipe) {
   return recipe.weighs_by_alpha && !source.is_fixed_point();
 }
 
-// With room for the fractions that weights give it.
-Sample read_sample(Body &body, const Recipe &recipe, int component, const std::string &codes) {
-  const Sample sample = decode(body, *recipe.in, component, codes);
-  return recipe.usual_taps == 1 ? sample : Arithmetic::of(body.source).with_fraction(body, sample);
+// Whether a sample is read as its distance from mid-grey. See kernels/separable/lines.cl.
+bool centres_samples(const Source &source, const Recipe &recipe) {
+  return source.is_fixed_point() && recipe.usual_taps > 1;
 }
+
+// A code whose top bit is flipped is that distance, in two's complement.
+std::string flipped(Body &body, const Recipe &recipe, const std::string &units, uint32_t top_bits) {
+  if (!centres_samples(body.source, recipe)) return units;
+  return body.let("Codes", call("opaque", cat(units, " ^ (Code)", top_bits)));
+}
+
+Sample read_sample(Body &body, const Recipe &recipe, int component, const std::string &flipped_codes) {
+  if (!centres_samples(body.source, recipe)) return decode(body, *recipe.in, component, flipped_codes);
+  return {body.let("Numbers", call("from_codes", cat(flipped_codes, " << ", 16 - recipe.in->depth())))};
+}
+
+uint32_t top_bit(const Format &format) { return 1U << (format.depth() - 1); }
 
 void compose_plane_reader(Source &source, const Recipe &recipe) {
   const Format &in = *recipe.in;
-  const Component &component = in.components[0];
-  const int unit_bytes = ceil_div(component.depth, 8), unit_bits = unit_bytes * 8;
+  const bool in_pairs = reads_pairs(source, recipe);
+  const int sample_bytes = ceil_div(in.depth(), 8), unit_bytes = in_pairs ? 2 : sample_bytes;
+  const uint32_t shift = in.components[0].offsets[0] % (sample_bytes * 8);
   const std::string type = source.access_type(unit_bytes, source.lanes);
-  const std::string address = cat("plane, y, (long)x * ", unit_bytes, ", unchecked");
+  const std::string address = cat("plane, y, (long)x * ", sample_bytes, ", unchecked");
   Body body(source);
   body.run(call("prefetch_next_row", address));
-  const std::string units = converted(call("load_" + type, address, false), type,
-                                      vector_type(unsigned_type(source.lane_bytes), source.lanes), source.lanes);
-  const std::string codes =
-      bit_field(body, units, {static_cast<uint32_t>(component.offsets[0] % unit_bits)}, component.depth, unit_bits);
-  body.run("return " + call("flat_pixel", read_sample(body, recipe, 0, codes).numbers));
+  const std::string units =
+      flipped(body, recipe,
+              converted(call("load_" + type, address, false), type,
+                        vector_type(unsigned_type(source.lane_bytes), source.lanes), source.lanes),
+              in_pairs ? 0x8080 : top_bit(in) << shift);
+  const auto sample_at = [&](uint32_t bit) {
+    return read_sample(body, recipe, 0, bit_field(body, units, {bit}, in.depth(), unit_bytes * 8));
+  };
+  Pixel pixel = empty_pixel();
+  pixel[0] = sample_at(shift);
+  if (in_pairs) pixel[1] = sample_at(8);
+  body.run("return " + whole(pixel));
   body.finish("Pixel read_plane(const Plane plane, const int x, const int y, const bool unchecked)");
 }
 
@@ -69,7 +89,7 @@ void compose_component_readers(Source &source, const Recipe &recipe) {
     Pixel pixel = empty_pixel();
     for (int c = 0; c < kComponents; c++)
       if (in.has(c) && is_subsampled(in, c) == chroma)
-        pixel[c] = read_sample(body, recipe, c, reader.codes(c, 0, 0, source.step));
+        pixel[c] = read_sample(body, recipe, c, flipped(body, recipe, reader.codes(c, 0, 0, source.step), top_bit(in)));
     body.run("return " + whole(chroma ? pixel : apply_plan(body, recipe.before, pixel)));
     body.finish(cat("Pixel ", chroma ? "read_chroma" : "read_full", "(READ_PARAMETERS)"));
   }
@@ -151,6 +171,7 @@ void begin(Source &source, const Recipe &recipe, Variant variant) {
   source.define("TRANSPOSES", recipe.transposes);
   source.define("WEIGHS_BY_ALPHA", multiplies_by_alpha(source, recipe));
   source.define("READS_WHOLE_PLANES", reads_whole_planes(source, recipe));
+  source.define("READS_PAIRS", reads_pairs(source, recipe));
   source.append_types(kernels::shared_filter_table);
   source.use(kWeights);
   source.use(kIndex);
@@ -170,11 +191,15 @@ bool reads_whole_planes(const Source &source, const Recipe &recipe) {
          recipe.before.steps.empty() && !multiplies_by_alpha(source, recipe);
 }
 
+bool reads_pairs(const Source &source, const Recipe &recipe) {
+  return reads_whole_planes(source, recipe) && source.is_fixed_point() && recipe.in->depth() == 8;
+}
+
 bool has_fixed_point_program(const Schedule &schedule, const Recipe &recipe) {
   const bool can_test_opacity = recipe.in->planes.size() == 1 && recipe.in->components[kAlpha].depth == 8;
-  // A plan in fixed point has no room for overshoots, and deeper output would show the sums' rounding.
+  // A plan in fixed point has no room for overshoots.
   return schedule.clang_vectors && recipe.before.steps.empty() && recipe.border.is_affine() && !recipe.dithers &&
-         (recipe.after.steps.empty() || !recipe.has_negative_weights) && fixed_point::can_read(*recipe.out, 8) &&
+         (recipe.after.steps.empty() || !recipe.has_negative_weights) &&
          fixed_point::can_convert(*recipe.in, recipe.after, *recipe.out) &&
          (!recipe.weighs_by_alpha || can_test_opacity);
 }

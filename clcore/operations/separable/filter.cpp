@@ -80,7 +80,7 @@ void SeparableFilter::set_border_colour(uint32_t argb) {
   arguments_.set(kBorderColour, as_float4(codes_of_colour(argb, {find_format("RGBA")})));
   if (!has_fixed_point_ && !moves_words_) return;
   Vector values = codes_of_colour(argb, kind_.out);
-  for (double &code : values) code = std::clamp(std::rint(code), 0.0, 255.0);
+  for (double &code : values) code = std::clamp<double>(std::rint(code), 0, low_bits(kind_.out.format->depth()));
   arguments_.set(kBorderCodes, as_float4(values));
   if (!moves_words_) return;
   uint32_t word = 0;
@@ -116,8 +116,8 @@ void SeparableFilter::set_weights(Size in, Size out, Rect picture, TapRule rule)
       needed = std::max(needed, (taps.first + static_cast<int>(taps.weights.size())) * from.spacing);
       rows_read_[row + 1] = std::max(rows_read_[row + 1], needed);
     }
-    takes_fixed_point_ =
-        takes_fixed_point_ && FilterTable::suits_fixed_point(across) && FilterTable::suits_fixed_point(down);
+    for (const std::span<const Taps> all : {across, down})
+      takes_fixed_point_ = takes_fixed_point_ && FilterTable::suits_fixed_point(all, kind_.out.format->depth());
   }
   passes_ = {&pass(takes_fixed_point_)};
   if (takes_fixed_point_ && has_two_passes_) passes_.push_back(&pass(false));

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "clcore/arithmetic.hpp"
+#include "clcore/compose/interleaving.hpp"
 
 namespace clcore {
 namespace {
@@ -52,19 +53,19 @@ int FilterTable::align() {
   return static_cast<int>(words_.size());
 }
 
-bool FilterTable::suits_fixed_point(std::span<const Taps> all) {
-  // Each tap is rounded to 1/64 of an 8-bit code.
-  constexpr int kMostTaps = 20;
+bool FilterTable::suits_fixed_point(std::span<const Taps> all, int output_depth) {
+  // Each tap is rounded to 14 or 15 bits. With so few, a flat area keeps its code.
+  const int most_taps = output_depth > 8 ? 10 : 20;
   // Sums have room for a gain of 3 about mid-grey, which both steps share.
   constexpr float kMostGain = 1.7F;
-  return longest(all) <= kMostTaps && std::ranges::all_of(all, [](const Taps &taps) {
+  return longest(all) <= most_taps && std::ranges::all_of(all, [](const Taps &taps) {
            float sum = 0, gain = 0;
            for (const float weight : taps.weights) sum += weight, gain += std::abs(weight);
            return taps.weights.empty() || (std::abs(sum - 1) < 1e-5F && gain <= kMostGain);
          });
 }
 
-void FilterTable::write_weights(const Taps &taps, size_t first, size_t stride, int unit) {
+void FilterTable::write_weights(const Taps &taps, size_t first, size_t stride) {
   constexpr int kOne = 1 << 14, kBothHalves = 0x10001;
   // Rounding the running total keeps the sum at exactly 1.
   float total = 0;
@@ -73,28 +74,25 @@ void FilterTable::write_weights(const Taps &taps, size_t first, size_t stride, i
     int &word = words_[first + tap * stride] = std::bit_cast<int>(taps.weights[tap]);
     if (!shape_.fixed_point) continue;
     total += taps.weights[tap];
-    const int weight = static_cast<int>(std::lrint(total * kOne / static_cast<float>(unit))) * unit - rounded_total;
+    const int weight = static_cast<int>(std::lrint(total * kOne)) - rounded_total;
     rounded_total += weight;
     word = static_cast<int>(static_cast<uint16_t>(weight) * unsigned{kBothHalves});
   }
 }
 
-void FilterTable::add_rows(GridFilter &filter, std::span<const Taps> rows, int row_spacing) {
+void FilterTable::add_rows(GridFilter &filter, std::span<const Taps> rows) {
   filter.rows = groups_in_picture(rows, 1);
   rows = rows.subspan(filter.rows.first, filter.rows.count);
   const int padded_taps = round_up(longest(rows), shape_.unrolled_taps);
   filter.rows_start = static_cast<int>(words_.size());
   filter.words_in_row_entry = static_cast<int>(sizeof(RowEntry) / sizeof(int)) + padded_taps;
-  for (const Taps &taps : rows) {
-    add_entry(RowEntry{.first_input_row = taps.first, .taps = length(taps)});
-    write_weights(taps, add_zeros(padded_taps), 1, 2);  // Mid-grey times an even weight needs no rounding.
+  constexpr size_t kRowsAhead = 4;
+  for (size_t row = 0; row < rows.size(); row++) {
+    const Taps &taps = rows[row], &later = rows[std::min(row + kRowsAhead, rows.size() - 1)];
+    add_entry(RowEntry{.first_input_row = taps.first, .taps = length(taps), .prefetch_rows = later.first - taps.first});
+    write_weights(taps, add_zeros(padded_taps), 1);
   }
   add_zeros(filter.words_in_row_entry);  // The borders' entry
-  constexpr int kRowsAhead = 3;          // Of the output
-  if (rows.empty()) return;
-  const int travel = rows.back().first - rows.front().first;  // Negative if the picture is mirrored
-  filter.prefetch_rows =
-      (travel < 0 ? -1 : 1) * (1 + ceil_div(std::abs(travel) * kRowsAhead / row_spacing, filter.rows.count));
 }
 
 StripEntry FilterTable::strip_entry(std::span<const Taps> strip) const {
@@ -119,6 +117,26 @@ int FilterTable::columns_read(int number, std::span<const Taps> columns) const {
   return most;
 }
 
+int FilterTable::shuffles_for(int number, std::span<const Taps> block) const {
+  const StripEntry read = strip_entry(block);
+  return std::max(read.end - 1 - read.first, 0) * shape_.first_tap_units[is_from_chroma(number)] / kPieceBytes + 1;
+}
+
+// See kernels/separable/picked_columns.cl.
+void FilterTable::write_shuffles(int number, std::span<const Taps> block, int strip_start, size_t entry) {
+  constexpr uint8_t kZero = 0x80;
+  const int first = strip_entry(block).first, pixel_bytes = shape_.first_tap_units[is_from_chroma(number)];
+  words_[entry + kFirstTapsVector * shape_.lanes] = std::max(first - strip_start, 0) * pixel_bytes;
+  const int count = words_[entry + kTapCountVector * shape_.lanes] = shuffles_for(number, block);
+  auto *const shuffles = reinterpret_cast<uint8_t *>(&words_[entry + kWeightsVector * shape_.lanes]);
+  std::fill_n(shuffles, count * kPieceBytes, kZero);
+  for (int lane = 0; lane < std::ssize(block); lane++) {
+    const int at = (block[lane].first - first) * pixel_bytes, place = lane * kPieceBytes / shape_.columns_in_block;
+    for (int byte = 0; byte < shape_.picked_bytes * length(block[lane]); byte++)
+      shuffles[at / kPieceBytes * kPieceBytes + place + byte] = at % kPieceBytes + byte;
+  }
+}
+
 void FilterTable::add_columns(GridFilter &filter, int number, std::span<const Taps> columns) {
   const size_t in_strip = columns_in_strip(number);
   std::vector<int> strip_starts;
@@ -132,7 +150,10 @@ void FilterTable::add_columns(GridFilter &filter, int number, std::span<const Ta
   const int in_block = is_to_chroma(number) ? shape_.columns_in_chroma_block : shape_.columns_in_block;
   filter.blocks = groups_in_picture(columns, in_block);
   filter.blocks_start = align();
-  filter.vectors_in_block_entry = kWeightsVector + round_up(longest(columns), shape_.unrolled_taps);
+  int most_vectors = round_up(longest(columns), shape_.unrolled_taps);
+  for (size_t block = 0; shape_.picked_bytes && block * in_block < columns.size(); block++)
+    most_vectors = std::max(most_vectors, shuffles_for(number, part(columns, block, in_block)));
+  filter.vectors_in_block_entry = kWeightsVector + most_vectors;
   add_zeros(static_cast<size_t>(round_up(filter.blocks.count + 1, shape_.interleaved_blocks)) *
             filter.vectors_in_block_entry * shape_.lanes);
   for (int block = 0; block <= filter.blocks.count; block++) {
@@ -143,19 +164,23 @@ void FilterTable::add_columns(GridFilter &filter, int number, std::span<const Ta
     const size_t place = filter.blocks.first + block;
     // The borders' block comes last.
     const std::span<const Taps> own = block < filter.blocks.count ? part(columns, place, in_block) : columns.first(0);
+    const int strip_start = own.empty() ? 0 : strip_starts[place * in_block / in_strip];
+    if (shape_.picked_bytes) {
+      write_shuffles(number, own, strip_start, start_of(0));
+      continue;
+    }
     words_[start_of(kTapCountVector)] = longest(own);
     for (size_t lane = 0; lane < own.size(); lane++) {
       words_[start_of(kFirstTapsVector) + lane] =
-          std::max(own[lane].first - strip_starts[place * in_block / in_strip], 0) *
-          shape_.first_tap_units[is_from_chroma(number)];
-      write_weights(own[lane], start_of(kWeightsVector) + lane, start_of(1) - start_of(0), 1);
+          std::max(own[lane].first - strip_start, 0) * shape_.first_tap_units[is_from_chroma(number)];
+      write_weights(own[lane], start_of(kWeightsVector) + lane, start_of(1) - start_of(0));
     }
   }
 }
 
 GridFilter FilterTable::add(int number, std::span<const Taps> rows, std::span<const Taps> columns) {
   GridFilter filter{};
-  add_rows(filter, rows, is_to_chroma(number) ? shape_.chroma.y : 1);
+  add_rows(filter, rows);
   add_columns(filter, number, columns);
   return filter;
 }

@@ -29,11 +29,12 @@ class FilterTable {
     // A GPU counts samples, and a CPU the bytes of its transposed lines.
     std::array<int, 2> first_tap_units{1, 1};
     bool fixed_point = false;
+    int picked_bytes = 0;  // Of a stored sample, if a block's entry has shuffles. Its first tap then counts bytes too.
     Subsampling chroma = {};  // The output's, along the input's axes
   };
 
   // Whether fixed point is exact enough for these taps, and has room for their overshoots. Each set must add up to 1.
-  static bool suits_fixed_point(std::span<const Taps> all);
+  static bool suits_fixed_point(std::span<const Taps> all, int output_depth);
 
   // `strip_width` counts the output's pixels, and is whole blocks.
   FilterTable(Shape shape, int strip_width) : shape_(shape), strip_width_(strip_width) {}
@@ -50,10 +51,12 @@ class FilterTable {
     return strip_width_ / (is_to_chroma(number) ? shape_.chroma.x : 1);
   }
   [[nodiscard]] StripEntry strip_entry(std::span<const Taps> strip) const;
-  void add_rows(GridFilter &filter, std::span<const Taps> rows, int row_spacing);
+  void add_rows(GridFilter &filter, std::span<const Taps> rows);
   void add_columns(GridFilter &filter, int number, std::span<const Taps> columns);
-  // Writes the weights to every `stride`th word from `first` on. In fixed point each is a multiple of `unit`.
-  void write_weights(const Taps &taps, size_t first, size_t stride, int unit);
+  [[nodiscard]] int shuffles_for(int number, std::span<const Taps> block) const;
+  void write_shuffles(int number, std::span<const Taps> block, int strip_start, size_t entry);
+  // Writes the weights to every `stride`th word from `first` on.
+  void write_weights(const Taps &taps, size_t first, size_t stride);
 
   // Each returns where the new words start.
   int add_zeros(size_t count);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The host's side of kernels/separable/transposed_columns.cl and opacity.cl.
+// The host's side of kernels/separable/tiles.cl, and of the files that it drives.
 #include <algorithm>
 #include <numeric>
 
@@ -15,31 +15,47 @@ constexpr int kMostTileRows = 16;  // Taller strips would be too few to share ev
 
 std::string pair_literal(Subsampling subsampling) { return call("(int2)", subsampling.x, subsampling.y); }
 
+// Whether a filtered line's samples are the input's own, as they are stored.
+bool picks_samples(const Source &source, const Recipe &recipe) {
+  return source.schedule.clang_vectors && reads_whole_planes(source, recipe) && recipe.usual_taps == 1 &&
+         !recipe.transposes && recipe.in->depth() == (source.is_fixed_point() ? 8 : 32);
+}
+
 class TransposedColumns final : public Columns {
  public:
   TransposedColumns(Source &source, const Recipe &recipe, Composed &composed)
       : recipe_(recipe),
         composed_(composed),
         whole_planes_(reads_whole_planes(source, recipe)),
+        picks_(picks_samples(source, recipe)),
         marks_rows_(recipe.weighs_by_alpha && source.is_fixed_point()),
         tile_rows_(std::min(source.schedule.register_bytes / source.lane_bytes, kMostTileRows)) {
-    composed.shape = {.lanes = kColumnsAtOnce,
-                      .columns_in_block = kColumnsAtOnce,
-                      .columns_in_chroma_block = kColumnsAtOnce,
+    const int columns_at_once = picks_ ? kPieceBytes / source.lane_bytes : kColumnsAtOnce;
+    composed.shape = {.lanes = picks_ ? kPieceBytes / static_cast<int>(sizeof(int)) : kColumnsAtOnce,
+                      .columns_in_block = columns_at_once,
+                      .columns_in_chroma_block = columns_at_once,
                       .read_step = whole_planes_ ? 1 : source.step,
                       .strip_rows = strip_rows(source),
-                      .fixed_point = source.is_fixed_point()};
+                      .fixed_point = source.is_fixed_point(),
+                      .picked_bytes = picks_ ? recipe.in->depth() / 8 : 0};
     const int input_tiles = whole_planes_ ? 1 : kComponents;
     composed.lines.line_count = (input_tiles + 1) * tile_rows_;
     source.define("INPUT_TILES", input_tiles);
-    source.define("COLUMNS_AT_ONCE", kColumnsAtOnce);
-    const int vectors_at_once = ceil_div(source.schedule.vectors_at_once, input_tiles);
-    composed.lines.samples_at_once = vectors_at_once * source.lanes;
+    source.define("COLUMNS_AT_ONCE", columns_at_once);
+    source.define("WORDS_IN_VECTOR", composed.shape.lanes);
+    const int samples_in_lane = reads_pairs(source, recipe) ? 2 : 1;
+    const int vectors_at_once = ceil_div(source.schedule.vectors_at_once, input_tiles * samples_in_lane);
+    composed.lines.samples_at_once = vectors_at_once * source.lanes * samples_in_lane;
     source.define("VECTORS_AT_ONCE", vectors_at_once);
     source.define("LINES_HAVE_GAPS", false);
     append_transposition(source);
     append_opacity(source);
-    source.append(kernels::separable_transposed_columns);
+    source.define("PICKS_SAMPLES", picks_);
+    source.define("STORED_BYTES", composed.shape.picked_bytes);
+    source.access_type(1, kPieceBytes);
+    source.append(kernels::separable_filtered_lines);
+    source.append(picks_ ? kernels::separable_picked_columns : kernels::separable_transposed_columns);
+    source.append(kernels::separable_tiles);
   }
 
   std::string blended(Body &block, int filter, int component, int row) override {
@@ -66,7 +82,7 @@ class TransposedColumns final : public Columns {
         grid.places[c] = place_in_pixel(component);
       }
       composed_.shape.first_tap_units[is_from_chroma(filter)] =
-          grid.samples_in_pixel * tile_rows_ * block.source.lane_bytes;
+          grid.samples_in_pixel * (picks_ ? composed_.shape.picked_bytes : tile_rows_ * block.source.lane_bytes);
       composed_.lines.samples_in_pixel = std::max(composed_.lines.samples_in_pixel, grid.samples_in_pixel);
     }
 
@@ -129,14 +145,14 @@ class TransposedColumns final : public Columns {
     }
     if (marks_rows_) {
       source.define("ALPHA_PLACE", place_in_pixel(recipe_.in->components[kAlpha]));
-      source.define("Bytes", source.access_type(1, source.lanes));
+      source.define("Bytes", source.access_type(1, 4 * source.lanes));
     }
     source.append(kernels::separable_opacity);
   }
 
   const Recipe &recipe_;
   Composed &composed_;
-  bool whole_planes_, marks_rows_;
+  bool whole_planes_, picks_, marks_rows_;
   int tile_rows_;
   std::map<std::pair<int, int>, std::vector<std::string>> variables_;  // By filter and component
 };
