@@ -3,8 +3,8 @@
 // counts as a pair too, with half its weight. In fixed point, lines and results have FRACTION_BITS.
 
 // A GPU takes several taps in each pass of a loop, whose loads and addresses they then share.
-#define FOR_EACH_TAP(done, next, radius)                                                           \
-  NOT_UNROLLED for (int done = 0; done < (radius); done += TAPS_AT_ONCE)                           \
+#define FOR_EACH_TAP(done, next, radius)                                                                       \
+  NOT_UNROLLED for (int done = 0; done < (radius); done += TAPS_AT_ONCE)                                       \
       UNROLLED for (int next = 1; next <= TAPS_AT_ONCE; next++) if (next > 1 && done + next > (radius)) break; \
   else
 
