@@ -281,8 +281,8 @@ void Stream::process(const BufferLayout &layout, GstBuffer *out) {
   frames.out = output.frame;
   const clcore::Rect whole = job_.out->whole();
   runner_.start(work, frames,
-              scan_of(job_.fields, *job_.out, kind_.follows_crop ? placement(job_) : clcore::Placement{whole, whole}),
-              delivery_);
+                scan_of(job_.fields, *job_.out, kind_.follows_crop ? placement(job_) : clcore::Placement{whole, whole}),
+                delivery_);
 }
 
 }  // namespace gstcl
