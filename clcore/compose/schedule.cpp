@@ -56,7 +56,7 @@ void schedule_for_gpu(const Hardware &hardware, Schedule &schedule) {
   schedule.demosaic = {hardware.has_registers_to_spare ? 4 : 2, 2, 2};
   schedule.filter_of_one_component = {8, 8};
   schedule.filter = {8, 4};
-  schedule.deinterlace = {4, 4};
+  schedule.deinterlace = {4, hardware.has_registers_to_spare ? 4 : 2};
   schedule.deinterlace_components = {2, 1};
   schedule.thinning = schedule.joining = {8, 2};
   schedule.curves_by_table = true;

@@ -36,7 +36,7 @@ INLINE void read_words(uint *words, const int count, const Plane plane, const in
 }
 
 // The word stores are volatile because NVIDIA's compiler otherwise merges them with the aligned store, and then drops
-// them.
+// them. AMD's would keep two bytes in memory to read them as four words.
 #define DEFINE_ACCESS(T)                                                                                         \
   DEFINE_TYPES(T)                                                                                                \
                                                                                                                  \
@@ -61,6 +61,8 @@ INLINE void read_words(uint *words, const int count, const Plane plane, const in
       ((global T##_aligned *)address)->value = value;                                                            \
     } else if (sizeof(T) > 4 && room == (int)sizeof(T) && misalignment(address, 4) == 0) {                       \
       UNROLLED for (int i = 0; i < (int)sizeof(T) / 4; i++)((volatile global uint *)address)[i] = copy.words[i]; \
+    } else if (sizeof(T) == 2) {                                                                                 \
+      UNROLLED for (int i = 0; i < 2; i++) if (i < room) address[i] = copy.bytes[i];                             \
     } else {                                                                                                     \
       uint4 rest = copy.four_words;                                                                              \
       NOT_UNROLLED for (int i = 0; i < room; i++, rest = rest >> 8 | (uint4)(rest.s123, 0) << 24) address[i] =   \
