@@ -57,6 +57,13 @@ TEST_F(Regions, EachGivesAFrameInOrder) {
   }
 }
 
+TEST_F(Regions, MoreThanAreQueuedAtOnceAllComeOut) {
+  std::vector<Rectangle> boxes(35);
+  for (int x = 0; Rectangle & box : boxes) box = {x++, 3, 20, 12};
+  ASSERT_NO_FATAL_FAILURE(push(boxes));
+  for (int id = 100; const Rectangle &box : boxes) expect_next(id++, box);
+}
+
 TEST_F(Regions, AreCutToTheFrameAndOneThatShowsNothingIsAllBorder) {
   ASSERT_NO_FATAL_FAILURE(
       push({{60, 30, 50, 50}, {5, 5, 0, 9}, {70, 0, 9, 9}, {-4, -2, 14, 8}, {G_MAXINT, 3, -1, 3}, {0, 0, 70, 38}}));

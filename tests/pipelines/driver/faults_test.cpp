@@ -29,6 +29,11 @@ std::vector<Scene> scenes() {
   }
   // A GPU's schedule makes every kind of call.
   for (const Subject &subject : vision_chains()) all.push_back({subject, true, false});
+  // Each fault costs two new contexts. The elements share the code that fails, so a checker needs only a few scenes.
+  if (setting("BRIEF", 0))
+    std::erase_if(all, [](const Scene &scene) {
+      return scene.from_our_pool ? !scene.gpu_schedule : scene.subject.name != scaler().name;
+    });
   return all;
 }
 
@@ -150,6 +155,30 @@ TEST(FailedKernel, IsReportedBeforeAStockConverterGetsItsFrame) {
   pipeline.end_stream();
   EXPECT_TRUE(pipeline.fails_once(GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_FAILED, {"CL_OUT_OF_RESOURCES"}));
   layer::reset();
+}
+
+// Each has other work in hand when its second kernel fails: queued regions, or frames that it holds back.
+TEST(FailedKernel, AmongSeveralOutputsGivesOneErrorAndLeavesNothingBehind) {
+  for (const std::string &launch :
+       {std::string("clconvertscale regions=true ! ") + kSmallRgba, std::string("cldeinterlace mode=interlaced")})
+    for (const bool late : {false, true}) {
+      SCOPED_TRACE(launch + (late ? ", after it was queued" : ""));
+      layer::arm({"clEnqueueNDRangeKernel", 2, CL_OUT_OF_RESOURCES, late});
+      {
+        Pipeline pipeline(between_app_ends(launch));
+        pipeline.play();
+        for (Film film; const int index : {0, 1, 2}) {
+          Owned<GstBuffer> frame = film.frame(small_video(), index);
+          for (const int x : {0, 4, 8}) gst_buffer_add_video_region_of_interest_meta(frame.get(), "thing", x, 0, 16, 8);
+          pipeline.push(std::move(frame), small_video());
+        }
+        pipeline.end_stream();
+        while (pipeline.try_pull()) continue;
+        EXPECT_TRUE(pipeline.fails_once(GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_FAILED, {"CL_OUT_OF_RESOURCES"}));
+      }
+      EXPECT_EQ(layer::objects_left_for_good(), layer::Counts());
+      layer::reset();
+    }
 }
 
 }  // namespace
