@@ -88,6 +88,7 @@ Run through_gl(const Job &job, const std::string &elements) {
 
 Run our_pipeline(const Job &job) {
   std::vector<std::string> parts;
+  parts.reserve(job.stages.size());
   for (const Stage &stage : job.stages)
     parts.push_back(our_element(stage) + " ! " + stage.out.caps() + (stage.in.interlaced ? ",framerate=60/1" : ""));
   return through_pipeline(job, clcore::join(parts, " ! "));

@@ -236,6 +236,7 @@ Run through_pipeline(const Job &job, const std::string &elements) {
     std::vector<std::exception_ptr> failures(streams.size());
     {
       std::vector<std::jthread> threads;
+      threads.reserve(streams.size());
       for (size_t i = 0; i < streams.size(); i++)
         threads.emplace_back([&, i] {
           try {

@@ -25,10 +25,11 @@ foreach name, sources : {
 endforeach
 
 # The suites `small` and `layered` suit sanitizers, and `small` suits Oclgrind too. The longest starts first.
+# A `variant` has one half of core-delayed-gpu-schedule's settings.
 foreach name, run : {
   'core': {'suite': 'small'},
-  'core-gpu-schedule': {'suite': 'small', 'env': {'GST_CL_SCHEDULE': 'gpu'}},
-  'core-delayed': {'suite': 'layered', 'env': {'CLVIDEO_TEST_DELAY_MS': '1'}},
+  'core-gpu-schedule': {'suite': ['small', 'variant'], 'env': {'GST_CL_SCHEDULE': 'gpu'}},
+  'core-delayed': {'suite': ['layered', 'variant'], 'env': {'CLVIDEO_TEST_DELAY_MS': '1'}},
   'core-delayed-gpu-schedule': {'suite': 'layered', 'env': {'CLVIDEO_TEST_DELAY_MS': '1', 'GST_CL_SCHEDULE': 'gpu'}},
   'driver': {'suite': 'layered', 'priority': 1},
   'system': {'priority': 1, 'depends': [aborting_driver, pipeline_programs['child'], pipeline_programs['host']]},

@@ -113,6 +113,7 @@ Network select_from_sorted_square(int size) {
 Network sorting_network(int size) {
   Network network = passing_through(size);
   std::vector<int *> wires;
+  wires.reserve(size);
   for (int &output : network.outputs) wires.push_back(&output);
   sort(network, wires);
   drop_unused(network);

@@ -209,7 +209,7 @@ TEST(ThinFrames, BetweenWideBordersTakeLittleMemory) {
       Program(capped(launch), variables).status();  // Compiling takes memory too.
       Program program(capped(launch, "weigh"), variables);
       EXPECT_TRUE(program.exits_with(0)) << from;
-      return std::atol(program.output().substr(program.output().rfind("VmHWM:") + 6).c_str());
+      return std::stol(program.output().substr(program.output().rfind("VmHWM:") + 6));
     };
     const long small = peak_kib(small_video().caps(), {"NV12", 8, 8});
     for (const auto &[from, to] : cases) EXPECT_LT(peak_kib(from, to) - small, 100'000) << from << ' ' << schedule;
