@@ -4,6 +4,10 @@
 
 #if CLANG_VECTORS
 #define OVERLOADED INLINE __attribute__((overloadable))
+// Clang's built-ins for Arm take any vector as this type, and then a number that names its own.
+typedef signed char NeonBytes __attribute__((ext_vector_type(16)));
+#define AS_NEON(vector) __builtin_astype(vector, NeonBytes)
+enum { kNeonShorts = 33, kNeonBytes = 48 };
 
 // Each of these works on every 16-byte piece of its vectors by itself:
 //
@@ -31,9 +35,8 @@ OVERLOADED short8 high_product(const short8 a, const short8 b) {
   return CONVERT(short8, CONVERT(int8, a) * CONVERT(int8, b) >> 16);
 }
 OVERLOADED short8 rounded_product(const short8 a, const short8 b) {
-#if defined(__ARM_NEON)
-  enum { kEightShorts = 33 };  // Clang's number for the type
-  return as_short8(__builtin_neon_vqrdmulhq_v(as_char16(a), as_char16(b), kEightShorts));
+#if defined(__aarch64__)
+  return as_short8(__builtin_neon_vqrdmulhq_v(AS_NEON(a), AS_NEON(b), kNeonShorts));
 #else
   return CONVERT(short8, CONVERT(int8, a) * CONVERT(int8, b) + 0x4000 >> 15);
 #endif
@@ -85,8 +88,7 @@ INLINE uchar16 picked_bytes(const uchar16 bytes, const uchar16 places) {
 #if defined(__SSSE3__)
   return as_uchar16(__builtin_ia32_pshufb128(as_char16(bytes), as_char16(places)));
 #elif defined(__aarch64__)
-  enum { kSixteenBytes = 48 };  // Clang's number for the type
-  return as_uchar16(__builtin_neon_vqtbl1q_v(as_char16(bytes), as_char16(places), kSixteenBytes));
+  return as_uchar16(__builtin_neon_vqtbl1q_v(AS_NEON(bytes), AS_NEON(places), kNeonBytes));
 #else
   return __builtin_shufflevector(bytes, places) & as_uchar16(as_char16(places) >= (char16)0);
 #endif
