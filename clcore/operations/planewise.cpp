@@ -155,9 +155,8 @@ void PlanewiseOperation::enqueue_planes(Batch &batch, const Frame &in, const Fra
 void PlanewiseOperation::enqueue(Batch &batch, const Frames &frames, Rows rows) {
   const Frame &in = frames.in();
   if (!unpack_ || !pack_) return enqueue_planes(batch, in, frames.out, rows);
-  auto &[before, after] = unpacked_[in];
-  if (before.width != in.width || before.height != in.height)
-    for (Frame *frame : {&before, &after}) *frame = Frame::allocate(context_, filtered_, in.width, in.height);
+  const Frame before = unpacked_.like(in, context_, filtered_),
+              after = filtered_unpacked_.like(in, context_, filtered_);
   unpack_->enqueue(batch, {in, before}, rows);
   enqueue_planes(batch, before, after, rows);
   pack_->enqueue(batch, {after, frames.out}, rows);

@@ -63,10 +63,6 @@ class PlanewiseOperation : public Operation {
   [[nodiscard]] virtual std::string describe_filter() const = 0;
 
  private:
-  struct Unpacked {
-    Frame before, after;
-  };
-
   void enqueue_planes(Batch &batch, const Frame &in, const Frame &out, Rows rows);
 
   std::shared_ptr<Context> context_;
@@ -75,7 +71,7 @@ class PlanewiseOperation : public Operation {
   std::vector<WordPlane> planes_;
   std::map<size_t, Kernel> copies_;  // For each of the format's planes that has nothing to filter
   std::optional<Convert> unpack_, pack_;
-  PerField<Unpacked> unpacked_;
+  ScratchFrame unpacked_, filtered_unpacked_;
 };
 
 }  // namespace clcore

@@ -28,7 +28,7 @@ class TwoPasses final : public Operation {
   }
 
   void enqueue(Batch &batch, const Frames &frames, Rows rows) override {
-    const Frame &in = frames.in(), between = frame_between(in);
+    const Frame &in = frames.in(), between = between_.like(in, context_, *format_);
     const Rows ahead{rows.begin == 0 ? 0 : rows_between(in, rows.begin).value_or(0),
                      rows_between(in, rows.end).value_or(in.height)};
     if (ahead.end > ahead.begin) first_.enqueue(batch, {in, between}, ahead);
@@ -47,22 +47,11 @@ class TwoPasses final : public Operation {
     return rows ? std::optional(std::min(round_up(*rows, kBandRowMultiple), in.height)) : std::nullopt;
   }
 
-  Frame frame_between(const Frame &in) {
-    Frame &kept = frames_[in];
-    if (kept.width != in.width || kept.height != in.height)
-      kept = Frame::allocate(context_, *format_, in.width, in.height);
-    Frame frame = kept;
-    frame.parity = in.parity;
-    // A field may lack its last row of chroma.
-    for (size_t p = 0; format_ == in.format && p < in.planes.size(); p++) frame.planes[p].rows = in.planes[p].rows;
-    return frame;
-  }
-
   std::shared_ptr<Context> context_;
   First first_;
   const Format *format_;
   Second second_;
-  PerField<Frame> frames_;
+  ScratchFrame between_;
 };
 
 }  // namespace clcore

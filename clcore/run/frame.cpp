@@ -41,4 +41,14 @@ const Frame &Frames::in(int time) const {
   return inputs[std::clamp<ptrdiff_t>(current + time, 0, std::ssize(inputs) - 1)];
 }
 
+Frame ScratchFrame::like(const Frame &in, const std::shared_ptr<Context> &context, const Format &format) {
+  Frame &kept = kept_[in];
+  if (kept.width != in.width || kept.height != in.height) kept = Frame::allocate(context, format, in.width, in.height);
+  Frame frame = kept;
+  frame.parity = in.parity;
+  // A field may lack its last row of chroma.
+  for (size_t p = 0; &format == in.format && p < in.planes.size(); p++) frame.planes[p].rows = in.planes[p].rows;
+  return frame;
+}
+
 }  // namespace clcore

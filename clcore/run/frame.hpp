@@ -74,4 +74,14 @@ class PerField {
   std::array<Value, 3> values_;
 };
 
+// A frame that lies between two kernels. Its memory is kept for as long as the size stays.
+class ScratchFrame {
+ public:
+  // One in `format`, which must not change, with the size and the parity of `in`.
+  Frame like(const Frame &in, const std::shared_ptr<Context> &context, const Format &format);
+
+ private:
+  PerField<Frame> kept_;
+};
+
 }  // namespace clcore
