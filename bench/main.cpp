@@ -165,6 +165,8 @@ void run_rows(const Options &options, const Words &words, const Output &output, 
 
 int run(const Words &words) {
   const Options options(words);
+  // The elements would follow it, and run on another device than the one that the results name.
+  if (options.has("--device")) g_unsetenv("GST_CL_DEVICE");
   if (options.has("--report")) {
     if (options.all("--report").empty() || !options.has("--into")) throw std::runtime_error(kUsage);
     std::vector<Results> runs;
