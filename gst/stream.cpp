@@ -45,6 +45,7 @@ void Stream::drop_pool() {
 
 void Stream::set_caps(VideoCaps in, VideoCaps out) {
   drop_pool();
+  outputs_.clear();  // Any that a failed push has left were made for the old caps.
   job_.crop = in.whole();
   job_.in = std::make_shared<VideoCaps>(std::move(in));
   job_.out = std::make_shared<VideoCaps>(std::move(out));

@@ -13,7 +13,7 @@ namespace clcore {
 
 // Where a result is wanted.
 enum class Delivery {
-  kHost,    // Downloaded, and complete when run() returns
+  kHost,    // Downloaded, and complete when run() or finish() returns
   kDevice,  // Left on the device, perhaps unfinished
 };
 
@@ -33,7 +33,8 @@ class Runner {
   Runner(const Runner &) = delete;
   ~Runner() { linger(context_); }
 
-  // Makes foreign bytes an input. No run() touches them once it has returned. Drop the result before them.
+  // Makes foreign bytes an input. Nothing touches them once run(), finish() or abandon() has returned. Drop the
+  // result before them.
   std::shared_ptr<Memory> import(std::span<const uint8_t> bytes) { return importer_.import(bytes); }
 
   void run(Operation &operation, const Frames &frames, Scan scan, Delivery delivery) {
