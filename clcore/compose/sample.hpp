@@ -25,7 +25,7 @@ struct Sample {
   std::string codes = {};  // The same as `Codes`, as long as they are just what was read
   // These two matter only in fixed point.
   int fraction_bits = 0;
-  bool is_exact = true;  // No product has lost bits
+  bool is_exact = true;  // Products have lost no bits, or none on average, so ties are common and must go to even
 };
 
 // A variable of `Codes` that is ready to be stored.

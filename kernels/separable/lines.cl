@@ -2,7 +2,7 @@
 // A separable filter, such as a change of size. It takes two steps, with no full-size frame between them:
 //
 // 1. rows.cl blends input rows into lines. A line belongs to one output row, and still has the input's width.
-// 2. gathered_columns.cl (on a GPU) or tiles.cl (on a CPU) blends along the lines.
+// 2. gathered_columns.cl (on a GPU) or transposed_columns.cl (on a CPU, from tiles.cl) blends along the lines.
 //
 // A work-group does both for a strip of the output, STRIP_ROWS high, and strips.cl drives them. The weights come from a
 // table, whose layout is in shared/filter_table.h. This file has the lines themselves, and the arithmetic.

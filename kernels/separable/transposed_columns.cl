@@ -40,7 +40,9 @@ INLINE void add_column_taps(Column *sums, LINES const Column *tap, const size_t 
   UNROLLED for (int i = 0; i < COLUMNS_AT_ONCE; i++) {
     const Column samples = *(LINES const Column *)((LINES const char *)tap + offsets[i]),
                  weight = EVERY_LANE(Column, weights[i]);
-    sums[i] = ADD_TAP(sums[i], UNLESS_PADDING(samples, weight), weight);
+    // A rounded product's ties go up. The table negates every second weight to match, and those errors cancel.
+    const Column so_far = FIXED_POINT ? -sums[i] : sums[i];
+    sums[i] = ADD_TAP(so_far, UNLESS_PADDING(samples, weight), weight);
   }
 }
 

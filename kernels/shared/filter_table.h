@@ -25,7 +25,8 @@ typedef struct __attribute__((aligned(16))) {
   int first, end, end_of_reads;
 } StripEntry;
 
-// The entry of one block of output columns is these vectors, each of one word for each column.
+// The entry of one block of output columns is these vectors, each of one word for each column. For
+// picked_columns.cl they are instead the first byte to read, the number of shuffles, and those shuffles.
 enum {
   kFirstTapsVector,  // Where each column's first tap lies: in samples of the line, or in bytes once it is transposed
   kTapCountVector,   // Lane 0 has the most taps that any column has.

@@ -85,18 +85,31 @@ std::vector<Case> ratio_cases() {
 
 INSTANTIATE_TEST_SUITE_P(Scale, Ratios, testing::ValuesIn(ratio_cases()), case_name);
 
-// A CPU has a kernel for `nearest` in each of the first three, and filters 10 bits in integers if the taps are few.
+// A CPU picks the samples for `nearest` if they are bytes or words, and filters 10 bits in integers if the taps are
+// few.
 std::vector<Case> same_format_cases() {
+  const std::pair<const char *, Method> chosen[] = {
+      {"NV12", Method::Nearest},      {"RGBA", Method::Nearest},       {"P010_10LE", Method::Bicubic},
+      {"I420", Method::Nearest},      {"I420_10LE", Method::Lanczos},  {"I420_10LE", Method::Area},
+      {"P010_10LE", Method::Nearest}, {"P010_10LE", Method::Bilinear}, {"RGB", Method::Nearest}};
   std::vector<Case> cases;
-  for (const char *format : {"I420", "NV12", "RGBA"})
-    cases.push_back(scale_case(tagged(format), tagged(format), Method::Nearest));
-  for (const char *format : {"I420_10LE", "P010_10LE"})
-    for (const Method method : {Method::Bicubic, Method::Lanczos, Method::Bilinear, Method::Nearest})
-      cases.push_back(scale_case(tagged(format), tagged(format), method));
-  return first(cases, 2, 5);
+  for (const auto &[format, method] : chosen) cases.push_back(scale_case(tagged(format), tagged(format), method));
+  return first(cases, 3, 7);
 }
 
 INSTANTIATE_TEST_SUITE_P(SameFormat, Ratios, testing::ValuesIn(same_format_cases()), case_name);
+
+using WholeRatios = Thorough;
+
+// Weights that are powers of two make many products end in a half.
+TEST_F(WholeRatios, LeaveNoBias) {
+  for (const char *format : {"I420_10LE", "I420"})
+    for (const Size ratio : {Size{8, 4}, {4, 8}, {8, 8}, {16, 4}, {4, 4}, {2, 2}})
+      for (const Method method : {Method::Area, Method::Bilinear}) {
+        const Picture input = noise({format, 96 * ratio.width, 64 * ratio.height, "bt709", "jpeg"}, seed());
+        check(scaling({.method = method, .add_borders = false}), input, sized(input.video, {96, 64}));
+      }
+}
 
 TEST(Scale, AtTheSameSizeIsAConversion) {
   const Picture input = noise({"NV12", 37, 15}, seed());

@@ -65,7 +65,7 @@ bool FilterTable::suits_fixed_point(std::span<const Taps> all, int output_depth)
          });
 }
 
-void FilterTable::write_weights(const Taps &taps, size_t first, size_t stride) {
+void FilterTable::write_weights(const Taps &taps, size_t first, size_t stride, int alternating_taps) {
   constexpr int kOne = 1 << 14, kBothHalves = 0x10001;
   // Rounding the running total keeps the sum at exactly 1.
   float total = 0;
@@ -76,7 +76,8 @@ void FilterTable::write_weights(const Taps &taps, size_t first, size_t stride) {
     total += taps.weights[tap];
     const int weight = static_cast<int>(std::lrint(total * kOne)) - rounded_total;
     rounded_total += weight;
-    word = static_cast<int>(static_cast<uint16_t>(weight) * unsigned{kBothHalves});
+    const bool is_negated = alternating_taps > 0 && (alternating_taps - tap) % 2 == 0;
+    word = static_cast<int>(static_cast<uint16_t>(is_negated ? -weight : weight) * unsigned{kBothHalves});
   }
 }
 
@@ -90,7 +91,7 @@ void FilterTable::add_rows(GridFilter &filter, std::span<const Taps> rows) {
   for (size_t row = 0; row < rows.size(); row++) {
     const Taps &taps = rows[row], &later = rows[std::min(row + kRowsAhead, rows.size() - 1)];
     add_entry(RowEntry{.first_input_row = taps.first, .taps = length(taps), .prefetch_rows = later.first - taps.first});
-    write_weights(taps, add_zeros(padded_taps), 1);
+    write_weights(taps, add_zeros(padded_taps), 1, 0);
   }
   add_zeros(filter.words_in_row_entry);  // The borders' entry
 }
@@ -173,7 +174,7 @@ void FilterTable::add_columns(GridFilter &filter, int number, std::span<const Ta
     for (size_t lane = 0; lane < own.size(); lane++) {
       words_[start_of(kFirstTapsVector) + lane] =
           std::max(own[lane].first - strip_start, 0) * shape_.first_tap_units[is_from_chroma(number)];
-      write_weights(own[lane], start_of(kWeightsVector) + lane, start_of(1) - start_of(0));
+      write_weights(own[lane], start_of(kWeightsVector) + lane, start_of(1) - start_of(0), longest(own));
     }
   }
 }

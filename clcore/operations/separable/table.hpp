@@ -20,7 +20,7 @@ class FilterTable {
   // How a program reads the table.
   struct Shape {
     int lanes;                                      // The words in a vector of a block's entry
-    int columns_in_block, columns_in_chroma_block;  // Neither is more than `lanes`
+    int columns_in_block, columns_in_chroma_block;  // Unless it picks, neither is more than `lanes`
     int interleaved_blocks = 1;
     int unrolled_taps = 1;  // In each pass through a loop
     int read_step = 1;      // A strip reads the input's columns from a multiple of this to another
@@ -55,8 +55,9 @@ class FilterTable {
   void add_columns(GridFilter &filter, int number, std::span<const Taps> columns);
   [[nodiscard]] int shuffles_for(int number, std::span<const Taps> block) const;
   void write_shuffles(int number, std::span<const Taps> block, int strip_start, size_t entry);
-  // Writes the weights to every `stride`th word from `first` on.
-  void write_weights(const Taps &taps, size_t first, size_t stride);
+  // Writes the weights to every `stride`th word from `first` on. In fixed point, a kernel that takes so many
+  // `alternating_taps` negates its sum before each. The signs then alternate, and the last tap's is its own.
+  void write_weights(const Taps &taps, size_t first, size_t stride, int alternating_taps);
 
   // Each returns where the new words start.
   int add_zeros(size_t count);

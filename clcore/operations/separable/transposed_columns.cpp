@@ -87,6 +87,7 @@ class TransposedColumns final : public Columns {
     }
 
     composed_.lines.line_count += filtered_lines;
+    if (picks_) composed_.lines.samples_in_pixel = 0;  // No line holds the input.
 
     std::vector<std::string> tests;
     for (const auto &[key, grid] : calls) {
