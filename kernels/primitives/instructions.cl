@@ -161,6 +161,14 @@ INLINE Ints mask_of_bits(const uint bits) {
 #else
 #define ANY_NONZERO(vector) any((vector) != 0)
 #endif
+#if CLANG_VECTORS && FLOATING_POINT && defined(__aarch64__)
+INLINE Floats square_root(const Floats value) {
+  EachLane lanes = {.floats = value};
+  UNROLLED for (int i = 0; i < LANES; i++) lanes.number[i] = __builtin_sqrtf(lanes.number[i]);
+  return lanes.floats;
+}
+#define HAS_OWN_SQUARE_ROOT
+#endif
 
 // Atomic access to a word, for an algorithm in which any lower value is as good as the lowest.
 #if CLANG_VECTORS
