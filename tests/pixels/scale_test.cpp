@@ -97,6 +97,7 @@ std::vector<Case> same_format_cases() {
   return first(cases, 3, 7);
 }
 
+INSTANTIATE_TEST_SUITE_P(SameFormat, Accuracy, testing::ValuesIn(same_format_cases()), case_name);
 INSTANTIATE_TEST_SUITE_P(SameFormat, Ratios, testing::ValuesIn(same_format_cases()), case_name);
 
 using WholeRatios = Thorough;
