@@ -16,9 +16,10 @@ BRANCH = re.compile(r"(?:b(?:\.\w+)?|cbn?z|tbn?z)\s.*?\b([0-9a-f]+) <")
 STACK_VECTOR = re.compile(r"(st|ld)u?([rp])\s+q.*\[(?:sp|x29)\b")
 VECTOR = re.compile(r"\b[vq]\d+\b")
 LEAST_VECTOR_INSTRUCTIONS = 12
-# These keep more vectors alive than there are registers. Smaller blocks take more instructions a pixel, and Lab needs
-# its four vectors to hide their latency.
-KNOWN_SPILLS = {"median-5x5": 26, "median-7x7": 50, "canny": 22, "lab": 35}
+# These keep more vectors alive than there are registers. Smaller blocks take more instructions a pixel, and Lab and
+# a change of light need several vectors to hide their latency.
+KNOWN_SPILLS = {"median-5x5": 26, "median-7x7": 50, "canny": 22, "lab": 35,
+                "debayer": 15, "deinterlace": 4, "hdr-to-sdr": 172}
 
 
 def widened(loop: Span, backward: list[Span]) -> Span:
