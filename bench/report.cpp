@@ -36,8 +36,8 @@ constexpr const char *kMethod = R"(
 The [data files](performance/) have every row, with tabs between the cells. A peer is `name=time=processor time`.
 Files with `conda` in their names come from a build against conda-forge's peers, run with `OMP_WAIT_POLICY=passive` so
 that OpenCV's idle threads do not spin. Where two files have a row for one device, this page shows the one in which we
-fare worse. `avx2.tsv` is from a Zen 3 processor, which has no AVX-512. The other three CPU files are from a Zen 5, and
-from code that had no vision elements.
+fare worse. The AVX2 files are from a Zen 3 processor. `avx512.tsv` is from two of a Xeon's 16 cores, chosen with `taskset`
+and `POCL_MAX_PTHREAD_COUNT=2`, and was made with `--seconds 0.08` and without FFmpeg's filters.
 
 `--help` lists the options that choose rows, and that change their size, content, memory or interface. `Wood.ppm` is a
 photograph by Jean-François Fortin Tam, from Debian's `mate-backgrounds`, scaled to 1920×1080. Canny's time, ours and
