@@ -5,6 +5,7 @@
 #include <array>
 #include <charconv>
 #include <string>
+#include <string_view>
 #include <type_traits>
 
 namespace clcore {
@@ -18,7 +19,7 @@ std::string cat(const Parts &...parts) {
       text += part ? '1' : '0';
     } else if constexpr (std::is_arithmetic_v<Part>) {
       std::array<char, 32> digits{};
-      text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), part).ptr);
+      text += std::string_view(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), part).ptr);
     } else {
       text += part;
     }

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "clcore/error.hpp"
-#include "clcore/operations/user_kernel.hpp"
+#include "clcore/operations/user/kernel.hpp"
 #include "gst/elements/list.hpp"
 #include "gst/kernel_text.hpp"
 

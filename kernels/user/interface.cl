@@ -17,6 +17,9 @@ static inline __attribute__((always_inline)) float4 read_pixel(const Frame in, c
                               clvideo_limited_to(y, in.height), in.is_aligned);
 }
 
+// An unrolled `for`. It has as many letters, so the columns in a compiler's log stay right.
+#define _Uf _Pragma("unroll") for
+
 // Neighbouring pixels share their reads only where the user's functions are inlined, which PoCL is slow to do.
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #pragma clang attribute push(__attribute__((always_inline)), apply_to = function)

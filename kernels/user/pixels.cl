@@ -27,8 +27,32 @@ INLINE float4 half_values(const uint4 words) {
 
 INLINE float4 users_pixel(const Arguments *args, int x, int y, bool is_interior, bool is_aligned);
 
+#if COMPONENTS_APART
+// LLVM does not vectorise a loop over float4. But in a function that returns one component, it turns plain arithmetic
+// into floats. Each of these is simplified so before it is inlined, and what they have in common is then merged.
+#define INLINE_LATE static
+INLINE_LATE float users_red(const Arguments *args, int x, int y) { return users_pixel(args, x, y, true, true).x; }
+INLINE_LATE float users_green(const Arguments *args, int x, int y) { return users_pixel(args, x, y, true, true).y; }
+INLINE_LATE float users_blue(const Arguments *args, int x, int y) { return users_pixel(args, x, y, true, true).z; }
+INLINE_LATE float users_alpha(const Arguments *args, int x, int y) { return users_pixel(args, x, y, true, true).w; }
+
+INLINE Pixel users_pixels_by_component(const Arguments args, const int x, const int y) {
+  EachLane red, green, blue, alpha;
+  for (int i = 0; i < STEP; i++) {
+    red.number[i] = users_red(&args, x + i, y);
+    green.number[i] = users_green(&args, x + i, y);
+    blue.number[i] = users_blue(&args, x + i, y);
+    alpha.number[i] = users_alpha(&args, x + i, y);
+  }
+  return pixel(red.floats, green.floats, blue.floats, alpha.floats);
+}
+#endif
+
 // A vector of them. No pixel beyond the frame is asked for.
 INLINE Pixel users_pixels(const Arguments args, const int x, const int y, const bool unchecked) {
+#if COMPONENTS_APART
+  if (unchecked) return users_pixels_by_component(args, x, y);
+#endif
   union {
     float4 pixels[LANES];
     float16 fours[LANES / 4];

@@ -85,8 +85,9 @@ Operation debayering(const DebayerOptions &options) {
   return {options.launch(), [=](const Picture &input, const Video &to) { return debayer(input, to, options); }};
 }
 
-Operation running_kernel() {
-  return {sample_kernel_launch(), [](const Picture &input, const Video &) { return sample_kernel(input); }};
+Operation running_kernel(bool calls_a_built_in) {
+  return {sample_kernel_launch(calls_a_built_in),
+          [](const Picture &input, const Video &) { return sample_kernel(input); }};
 }
 
 Operation scaling(const ScaleOptions &options) {

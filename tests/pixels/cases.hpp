@@ -25,7 +25,8 @@ Operation blurring(const BlurOptions &options = {});
 Operation morphing(const MorphologyOptions &options = {});
 Operation masking(const RangeOptions &options);
 Operation debayering(const DebayerOptions &options = {});
-Operation running_kernel();
+// PoCL compiles a text that calls none in another way.
+Operation running_kernel(bool calls_a_built_in = false);
 Operation scaling(const ScaleOptions &options = {.add_borders = false});
 
 // Gentle slopes with a little noise, whose gradients lie around the default thresholds, then a strip of pure noise.

@@ -10,12 +10,14 @@ namespace {
 std::vector<Case> kernel_cases() {
   std::vector<Case> cases{
       {running_kernel(), tagged("RGBA"), tagged("RGBA"), "first"},
+      {running_kernel(true), tagged("RGBA"), tagged("RGBA"), "built_in"},
       {running_kernel(), interlaced(tagged("GRAY8", "2:0:0:0")), interlaced(tagged("GRAY8", "2:0:0:0")), "limited"},
       {running_kernel(), tagged("GRAY10_LE32"), tagged("GRAY10_LE32"), "packed"}};
   for (const std::string &name : formats_by_kind())
     if (const Model model = format_named(name).model; model == Model::Rgb || model == Model::Gray)
-      cases.push_back({running_kernel(), tagged(name), tagged(name)});
-  return first(cases, 1, 6);
+      for (const bool built_in : {false, true})
+        cases.push_back({running_kernel(built_in), tagged(name), tagged(name), built_in ? "with_built_in" : ""});
+  return first(cases, 1, 7);
 }
 
 INSTANTIATE_TEST_SUITE_P(KernelFormats, Accuracy, testing::ValuesIn(kernel_cases()), case_name);
@@ -48,6 +50,11 @@ class Kernel : public Thorough {
 TEST_F(Kernel, ReadsAnyPixelOfALargeFrameWithPaddedRows) {
   const Picture large = noise({"RGBA", 1283, 723}, seed());
   check(running_kernel(), large, large.video, padded_layout(large.video, 3, 1));
+}
+
+TEST_F(Kernel, ReadsAnyPixelWhenItCallsABuiltIn) {
+  const Picture wide = noise({"RGBA", 643, 13}, seed());
+  check(running_kernel(true), wide, wide.video, padded_layout(wide.video, 3, 1));
 }
 
 TEST_F(Kernel, GetsTheTimeAndNewParameters) {
@@ -89,6 +96,7 @@ TEST_F(Kernel, ABadFileGivesOneErrorThatNamesTheCause) {
   expect_one_error(from_file("float other(void) { return 1; }"), input, "pixel");
   expect_one_error(from_file("Dear reader, /* this is no kernel"), input, "does not build");
   expect_one_error(from_file("// One\r\n" + returning("nothing")), input, "kernel:3:");
+  expect_one_error(from_file("void f() { for (int i = 0; i < 3; i++) nothing; }"), input, "kernel:1:40:");
   expect_one_error(from_file(inverting) + " parameters=<1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17>", input,
                    "at most 16");
 }

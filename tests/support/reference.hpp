@@ -90,7 +90,7 @@ Picture debayer(const Picture &mosaic, const Video &to, const DebayerOptions &op
 Picture mosaic_of(const Picture &rgb, const std::string &format);
 
 // A text for clkernel that reads near and far pixels, and uses the position and two parameters.
-std::string sample_kernel_launch();
+std::string sample_kernel_launch(bool calls_a_built_in);
 Picture sample_kernel(const Picture &input);
 
 enum class Method { Bilinear, Bicubic, Lanczos, Nearest, Area, BilinearFast };

@@ -125,13 +125,15 @@ Picture with_edges_drawn(const Picture &input, const Video &to, const SobelOptio
   });
 }
 
-std::string sample_kernel_launch() {
-  return "clkernel parameters=\"<1,0.25>\" source=\""
-         "float4 pixel(Frame in, int x, int y, float seconds, float16 parameters) {"
-         "  float4 far = read_pixel(in, in.width - 1 - 2 * x, in.height - y);"
-         "  return parameters.s0 * read_pixel(in, x - 1, y + 1) + parameters.s1 * (far.yzxw - read_pixel(in, x + 2, "
-         "y));"
-         "}\"";
+std::string sample_kernel_launch(bool calls_a_built_in) {
+  return std::string(
+             "clkernel parameters=\"<1,0.25>\" source=\""
+             "float4 pixel(Frame in, int x, int y, float seconds, float16 parameters) {"
+             "  float4 far = read_pixel(in, in.width - 1 - 2 * x, in.height - y), near = 0;"
+             "  for (int i = -1; i < 1; i++) near += read_pixel(in, x - 1, y + 1) * 0.5f;"
+             "  return near * ") +
+         (calls_a_built_in ? "fabs" : "") +
+         "(parameters.s0) + parameters.s1 * (far.yzxw - read_pixel(in, x + 2, y));}\"";
 }
 
 Picture sample_kernel(const Picture &input) {

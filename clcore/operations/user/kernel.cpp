@@ -1,14 +1,17 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "clcore/operations/user_kernel.hpp"
+#include "clcore/operations/user/kernel.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include <glib.h>
 
 #include "clcore/compose/pixels.hpp"
 #include "clcore/compose/plane_access.hpp"
+#include "clcore/compose/vectors.hpp"
 #include "clcore/compose/writer.hpp"
 #include "clcore/error.hpp"
+#include "clcore/operations/user/text.hpp"
 #include "kernels/embedded.hpp"
 
 namespace clcore {
@@ -31,8 +34,9 @@ std::pair<std::string, std::string> word_and_shift(Body &body, const Format &for
   return {body.let("uint", word), cat(component.offsets[0] - 8 * first, " + x % ", pixels, " * ", component.depth)};
 }
 
-// PoCL keeps the user's float4 in one register, so all four components are decoded at once.
-void compose_pixel_reader(Source &source, const Encoding &encoding) {
+// PoCL keeps the user's float4 in one register, so all four components are decoded at once, unless they are wanted
+// `apart`. See kernels/user/pixels.cl.
+void compose_pixel_reader(Source &source, const Encoding &encoding, bool apart) {
   const Format &format = *encoding.format;
   const Affine to_values = values_to_codes(encoding).inverse();
   Body body(source);
@@ -45,68 +49,38 @@ void compose_pixel_reader(Source &source, const Encoding &encoding) {
     gains[c] = float_literal(is_opaque ? 0 : float_gain(to_values.matrix[stored][stored]));
     offsets[c] = float_literal(is_opaque ? 1 : to_values.offset[stored]);
   }
-  const auto four = [](const char *type, const auto &items) { return cat("(", type, ")(", join(items), ")"); };
-  const std::string codes =
-      cat("(", four("uint4", words), " >> ", four("uint4", shifts), " & ", four("uint4", masks), ")");
-  if (!format.is_float())
-    body.run(
-        cat("return CONVERT(float4, as_int4(", codes, ")) * ", four("float4", gains), " + ", four("float4", offsets)));
-  else
-    body.run(cat("return (float4)(", call(format.depth() == 16 ? "half_values" : "as_float4", codes),
-                 format.has(kAlpha) ? ")" : ".xyz, 1.0f)"));
-  body.finish("float4 stored_pixel(const Frame frame, const int x, const int y, const bool is_aligned)");
-}
-
-// Each match's first group.
-std::set<std::string> matches(const char *pattern, const std::string &text) {
-  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, GRegexMatchFlags{}, nullptr);
-  g_autoptr(GMatchInfo) match = nullptr;
-  std::set<std::string> found;
-  for (g_regex_match(regex, text.c_str(), GRegexMatchFlags{}, &match); g_match_info_matches(match);
-       g_match_info_next(match, nullptr)) {
-    g_autofree gchar *group = g_match_info_fetch(match, 1);
-    found.insert(group);
+  const int lanes = apart ? 1 : kComponents;
+  const std::string floats = vector_type("float", lanes), ints = vector_type("int", lanes);
+  std::vector<std::string> values;
+  for (int first = 0; first < kComponents; first += lanes) {
+    const auto vector = [&](const char *scalar, const auto &items) {
+      return cat("(", vector_type(scalar, lanes), ")(", join(std::span(items).subspan(first, lanes)), ")");
+    };
+    const std::string codes = cat(vector("uint", words), " >> ", vector("uint", shifts), " & ", vector("uint", masks));
+    values.push_back(format.is_float() ? call(format.depth() == 16 ? "half_values" : "as_" + floats, codes)
+                                       : cat(converted(call("as_" + ints, codes), ints, floats, lanes), " * ",
+                                             vector("float", gains), " + ", vector("float", offsets)));
   }
-  return found;
-}
-
-// What comes before the user's text. Our own functions and types get a prefix and our macros end, so that the user is
-// free to call anything `blend` or `MIN`.
-std::string preamble(const std::string &ours) {
-  std::string before, after;
-  for (const std::string &name :
-       matches(R"(^(?|(?:INLINE|OUT_OF_LINE) [\w *]*?(\w+)\(|(?:typedef [\w ]+|\}) ([A-Z]\w*);|enum \{ (\w+)))", ours))
-    before += cat("#define ", name, " clvideo_", name, "\n");
-  for (const std::string &name : matches(R"(^#define (\w+))", before + ours)) after += cat("#undef ", name, "\n");
-  return cat(before, ours, after, "#define run users_run\n", kernels::user_interface);
+  const std::string pixel = body.let("float4", call("(float4)", join(values)));
+  body.run("return " + (format.has(kAlpha) ? pixel : cat("(float4)(", pixel, ".xyz, 1.0f)")));
+  body.finish("float4 stored_pixel(const Frame frame, const int x, const int y, const bool is_aligned)");
 }
 
 int line_count(std::string_view text) { return static_cast<int>(std::ranges::count(text, '\n')); }
 
-// A compiler's log, with its places counted in the user's `count` lines, which follow `skipped` of ours. NVIDIA's
-// compiler would ignore #line.
-std::string with_users_line_numbers(const std::string &log, int skipped, int count) {
-  g_autofree gchar *valid = g_utf8_make_valid(log.c_str(), -1);
-  g_auto(GStrv) parts = g_regex_split_simple(R"([^\s:]+:(\d+):(\d+))", valid, GRegexCompileFlags{}, GRegexMatchFlags{});
-  std::string text = parts[0] ? parts[0] : "";
-  for (guint i = 1; i + 2 < g_strv_length(parts); i += 3) {
-    const gint64 line = g_ascii_strtoll(parts[i], nullptr, 10) - skipped;
-    text += line < 1 ? "built-in" : line > count ? "after the last line" : cat("kernel:", line, ":", parts[i + 1]);
-    text += parts[i + 2];
-  }
-  return text;
-}
-
-Program compose(const Schedule &schedule, const Encoding &encoding) {
+Program compose(const Schedule &schedule, const Encoding &encoding, const std::string &users) {
   const Format &format = *encoding.format;
+  const bool apart =
+      schedule.clang_vectors && !(format.is_float() && format.depth() == 16) && is_plain_arithmetic(users);
   Source source(schedule, schedule.user_kernel, Lanes::floats(), {{kIn, &format}, {kOut, &format}});
   source.reach_across = source.step;
   source.define("NEAR_PIXELS", source.step);
+  source.define("COMPONENTS_APART", apart);
   source.use(kSeconds);
   source.use(kParameters);
   for (const int bytes : {2, 4}) source.access_type(bytes, 1);
   source.append(kernels::user_pixels);
-  compose_pixel_reader(source, encoding);
+  compose_pixel_reader(source, encoding, apart);
 
   Body body(source);
   const Plan plan = plan_conversion({find_format("RGBA_F32LE")}, encoding);
@@ -121,8 +95,10 @@ Program compose(const Schedule &schedule, const Encoding &encoding) {
 }
 
 Kernel build(Context &context, const UserKernel::Settings &settings) {
-  Program program = compose(schedule_of(context), settings.encoding);
-  const std::string before = preamble(program.text), &users = *settings.text;
+  const Schedule schedule = schedule_of(context);
+  const std::string users = schedule.clang_vectors ? with_short_loops_unrolled(*settings.text) : *settings.text;
+  Program program = compose(schedule, settings.encoding, *settings.text);
+  const std::string before = cat(out_of_users_way(program.text), kernels::user_interface);
   // The empty line ends a last line that has a backslash.
   program.text = cat(before, users, "\n\n", kernels::user_call);
   program.may_crash_the_compiler = true;
