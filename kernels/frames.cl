@@ -17,7 +17,7 @@ typedef struct {
 
 // The initialiser of a Frame, from a FrameLayout and a buffer for each plane.
 #define PLANE(layout, p, buffer) \
-  { (global uchar *)(buffer) + layout.offset[p], layout.stride[p], layout.rows[p], layout.row_bytes[p], ROWS }
+  { (global uchar *)(buffer) + layout.offset[p], layout.stride[p], layout.rows[p], layout.row_bytes[p], ROWS + REACH }
 #define FRAME(layout, b0, b1, b2, b3)                                                                       \
   {                                                                                                         \
     {PLANE(layout, 0, b0), PLANE(layout, 1, b1), PLANE(layout, 2, b2), PLANE(layout, 3, b3)}, layout.width, \

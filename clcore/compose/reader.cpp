@@ -15,7 +15,8 @@ std::string Reader::codes(int c, int row, int first, int count, int every) {
   const Plane &plane = access.plane;
   if (origin_.y_in_pixels)
     source.reach = std::max({source.reach, -row * plane.row_pixels, (row + 1) * plane.row_pixels - source.rows});
-  access.prefetch(row);
+  // Its neighbours above and below are another block's own rows.
+  if (row >= 0 && row * plane.row_pixels < source.rows) access.prefetch(row);
 
   const int group_bits = plane.group_bytes * 8;
   const int in_group = static_cast<int>(component.offsets.size()), spacing = group_bits * every / in_group;

@@ -85,6 +85,7 @@ Program Source::finish_blocks() && {
 
 Program Source::finish(const std::string &function, bool gains_from_unchecked) && {
   using namespace kernels;
+  define("REACH", reach);
   std::string text =
       cat(definitions_, primitives_common, schedule.simd ? primitives_cpu : primitives_gpu, primitives_instructions);
   if (has_numbers()) text += is_fixed_point() ? primitives_fixed_point : primitives_floats;

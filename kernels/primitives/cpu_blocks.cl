@@ -3,8 +3,9 @@
 
 OUT_OF_LINE void walk_rows(const Arguments *arguments, const int first, const int end) {
   Arguments args = *arguments;
-  // Prefetching the output pays only if it does not fit the cache.
-  if ((long)args.out.plane[0].row_bytes * args.out.plane[0].rows < 16 << 20) args.out = prefetching(args.out, 0);
+  // Prefetching the output pays only if a block writes many rows, or if the frame does not fit the cache.
+  const bool is_large = (long)args.out.plane[0].row_bytes * args.out.plane[0].rows >= 16 << 20;
+  args.out = prefetching(args.out, ROWS >= 4 || is_large ? ROWS : 0);
   for (int y = first; y < end; y += ROWS) {
     const bool is_interior = y >= args.rows.first_interior && y + ROWS <= args.rows.end_interior;
     const int unchecked_end = is_interior ? args.out.width - EDGE_PIXELS - STEP + 1 : 0;
