@@ -306,10 +306,8 @@ gboolean propose_allocation(GstBaseTransform *self, GstQuery *, GstQuery *query)
 }
 
 void before_transform(GstBaseTransform *self, GstBuffer *buffer) {
-  if (self->segment.format == GST_FORMAT_TIME && GST_BUFFER_PTS_IS_VALID(buffer)) {
-    const GstClockTime time = gst_segment_to_stream_time(&self->segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer));
-    if (GST_CLOCK_TIME_IS_VALID(time)) gst_object_sync_values(GST_OBJECT(self), time);
-  }
+  if (const GstClockTime time = gstcl::stream_time(GST_ELEMENT(self), buffer); GST_CLOCK_TIME_IS_VALID(time))
+    gst_object_sync_values(GST_OBJECT(self), time);
   if (state_of(self).stream && update_properties(self)) {
     gst_base_transform_reconfigure_src(self);
     gst_base_transform_reconfigure_sink(self);
@@ -405,6 +403,12 @@ static void gst_cl_video_element_class_init(GstClVideoElementClass *klass) {
   base.generate_output = generate_output;
   // Never called. A class without one is taken to work in place, and sends no allocation query.
   base.transform = [](GstBaseTransform *, GstBuffer *, GstBuffer *) { return GST_FLOW_NOT_SUPPORTED; };
+}
+
+GstClockTime gstcl::stream_time(GstElement *element, GstBuffer *buffer) {
+  const GstSegment &segment = GST_BASE_TRANSFORM(element)->segment;
+  const GstClockTime time = GST_BUFFER_PTS(buffer);
+  return segment.format == GST_FORMAT_TIME ? gst_segment_to_stream_time(&segment, GST_FORMAT_TIME, time) : time;
 }
 
 Owned<GstClContext> gstcl::context_in_use(GstElement *element) {

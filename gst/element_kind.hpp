@@ -66,4 +66,7 @@ struct ElementKind {
 
 bool register_element(GstPlugin *plugin, const ElementKind &kind);
 
+// Of an input buffer. Where the segment does not count time, it is the buffer's timestamp.
+GstClockTime stream_time(GstElement *element, GstBuffer *buffer);
+
 }  // namespace gstcl

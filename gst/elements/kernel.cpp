@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include <gst/base/gstbasetransform.h>
-
 #include <algorithm>
 
 #include "clcore/error.hpp"
@@ -32,10 +30,7 @@ std::vector<GParamSpec *> properties() {
 }
 
 float stream_seconds(GstElement *element, GstBuffer *buffer) {
-  const GstSegment &segment = GST_BASE_TRANSFORM(element)->segment;
-  const GstClockTime time = segment.format == GST_FORMAT_TIME
-                                ? gst_segment_to_stream_time(&segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer))
-                                : GST_BUFFER_PTS(buffer);
+  const GstClockTime time = stream_time(element, buffer);
   return GST_CLOCK_TIME_IS_VALID(time) ? static_cast<float>(static_cast<double>(time) / GST_SECOND) : 0;
 }
 
