@@ -58,6 +58,13 @@ INLINE Pixel pixel(const Numbers a, const Numbers b, const Numbers c, const Numb
 #endif
 
 #if FLOATING_POINT
+// OpenCL's own functions stop at 16 lanes.
+#if LANES == 32
+#define ON_ALL_LANES(function, value) (Floats)(function((value).lo), function((value).hi))
+#else
+#define ON_ALL_LANES(function, value) function(value)
+#endif
+
 // For turning codes into floats one lane at a time.
 typedef union {
   Codes codes;

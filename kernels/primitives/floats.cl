@@ -38,15 +38,6 @@ INLINE Floats quotient(const Floats dividend, const Floats positive) {
 #endif
 }
 
-// OpenCL's own functions stop at 16 lanes.
-#if LANES == 32
-#define ON_ALL_LANES(function, value) (Floats)(function((value).lo), function((value).hi))
-#else
-#define ON_ALL_LANES(function, value) function(value)
-#endif
-#ifndef HAS_OWN_SQUARE_ROOT
-INLINE Floats square_root(const Floats value) { return ON_ALL_LANES(sqrt, value); }
-#endif
 INLINE Floats rounded_down(const Floats value) { return ON_ALL_LANES(floor, value); }
 
 INLINE Floats looked_up(global const float *table, const Codes codes) {

@@ -161,13 +161,16 @@ INLINE Ints mask_of_bits(const uint bits) {
 #else
 #define ANY_NONZERO(vector) any((vector) != 0)
 #endif
-#if CLANG_VECTORS && FLOATING_POINT && defined(__aarch64__)
+#if FLOATING_POINT
 INLINE Floats square_root(const Floats value) {
+#if CLANG_VECTORS && defined(__aarch64__)
   EachLane lanes = {.floats = value};
   UNROLLED for (int i = 0; i < LANES; i++) lanes.number[i] = __builtin_sqrtf(lanes.number[i]);
   return lanes.floats;
+#else
+  return ON_ALL_LANES(sqrt, value);
+#endif
 }
-#define HAS_OWN_SQUARE_ROOT
 #endif
 
 // Atomic access to a word, for an algorithm in which any lower value is as good as the lowest.
