@@ -9,13 +9,17 @@ namespace {
 
 class Regions : public testing::Test {
  protected:
-  void push(const std::vector<Rectangle> &boxes) {
+  Owned<GstBuffer> frame_with(const std::vector<Rectangle> &boxes) const {
     Owned<GstBuffer> buffer = pack(input);
     GST_BUFFER_PTS(buffer.get()) = GST_SECOND;
     GST_BUFFER_DURATION(buffer.get()) = GST_SECOND / 30;
     for (int id = 100; const auto &[x, y, width, height] : boxes)
       gst_buffer_add_video_region_of_interest_meta(buffer.get(), "thing", x, y, width, height)->id = id++;
-    ASSERT_EQ(harness.push(std::move(buffer)), GST_FLOW_OK);
+    return buffer;
+  }
+
+  void push(const std::vector<Rectangle> &boxes) {
+    ASSERT_EQ(harness.push(frame_with(boxes)), GST_FLOW_OK);
     ASSERT_EQ(gst_harness_buffers_in_queue(harness.get()), boxes.size());
   }
 
@@ -39,7 +43,7 @@ class Regions : public testing::Test {
 
   const ScaleOptions options{.border_color = 0xff102030};
   const Picture input = noise({"NV12", 70, 38, "bt601", "jpeg"}, seed());
-  const Video to{"RGBA", 20, 12};
+  Video to{"RGBA", 20, 12};
   Harness harness{options.launch() + " regions=true", input.video.caps(), to.caps()};
 };
 
@@ -62,6 +66,20 @@ TEST_F(Regions, MoreThanAreQueuedAtOnceAllComeOut) {
   for (int x = 0; Rectangle & box : boxes) box = {x++, 3, 20, 12};
   ASSERT_NO_FATAL_FAILURE(push(boxes));
   for (int id = 100; const Rectangle &box : boxes) expect_next(id++, box);
+}
+
+TEST_F(Regions, ThoseLeftByAFailedPushDoNotComeOutUnderNewCaps) {
+  ASSERT_NO_FATAL_FAILURE(push({{0, 0, 9, 9}}));
+  expect_next(100, {0, 0, 9, 9});
+  GstPad *const sink = harness.get()->sinkpad;
+  const Owned<GstPad> source(gst_pad_get_peer(sink));
+  gst_pad_unlink(source.get(), sink);
+  EXPECT_EQ(harness.push(frame_with(std::vector<Rectangle>(20, {1, 1, 9, 9}))), GST_FLOW_NOT_LINKED);
+  gst_pad_link(source.get(), sink);
+  to.width = 32;
+  gst_harness_set_sink_caps_str(harness.get(), to.caps().c_str());
+  ASSERT_NO_FATAL_FAILURE(push({{5, 3, 40, 20}}));
+  expect_next(100, {5, 3, 40, 20});
 }
 
 TEST_F(Regions, AreCutToTheFrameAndOneThatShowsNothingIsAllBorder) {
