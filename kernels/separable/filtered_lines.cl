@@ -5,6 +5,7 @@
 // With TRANSPOSES a component's filtered lines hold one column after another.
 //
 // A work-group's memory holds TILE_ROWS lines for each of INPUT_TILES, then the columns, and then the filtered lines.
+// With PICKS_SAMPLES it holds only those.
 
 typedef struct __attribute__((packed, aligned(sizeof(Number)))) {
   Numbers value;
@@ -13,7 +14,7 @@ typedef struct __attribute__((packed, aligned(sizeof(Number)))) {
 INLINE LINES Column *columns_of(const Arguments args) { return (LINES Column *)line_at(args, INPUT_TILES * TILE_ROWS); }
 
 INLINE LINES Number *filtered_line(const Arguments args, const int line) {
-  return line_at(args, (INPUT_TILES + 1) * TILE_ROWS + line);
+  return line_at(args, FIRST_FILTERED_LINE + line);
 }
 
 // What block() reads. The component's lines start at `first_line`, and it has this subsampling.

@@ -40,8 +40,7 @@ GRID_LINKAGE bool filter_grid(const Arguments *arguments, const int filter_numbe
       if (!is_opaque(args.in.plane[0], strip, entry, tested)) return false;
       tested = entry;
       const RowEntry later = *row_entry(args, filter, row + TILE_ROWS);
-      later_rows[line] =
-          row_of(args.in.plane[0], later.first_input_row + later.taps - 1) + strip.first * (READS_PAIRS ? 1 : 2);
+      later_rows[line] = row_of(args.in.plane[0], later.first_input_row + later.taps - 1) + strip.first * STORED_BYTES;
     }
     NOT_UNROLLED for (int tile = 0; tile < INPUT_TILES; tile++) {
       Wanted wanted = {0};

@@ -9,7 +9,7 @@
 INLINE void prefetch_later_rows(global const uchar *const *later_rows, const size_t x) {
 #if FIXED_POINT && READS_WHOLE_PLANES
   // Each call is 16 bytes further on, and takes a quarter of the rows.
-  const size_t at = READS_PAIRS ? x : 2 * x, first = at / 16 % 4 * (TILE_ROWS / 4);
+  const size_t at = x * STORED_BYTES, first = at / 16 % 4 * (TILE_ROWS / 4);
   UNROLLED for (int i = 0; i < TILE_ROWS / 4; i++) PREFETCH(later_rows[first + i] + at, 0, 2);
 #endif
 }

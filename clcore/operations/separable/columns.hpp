@@ -19,9 +19,9 @@ class Columns {
   virtual void finish(const Body &block) = 0;
 };
 
-// Each defines its constants, and fills in `composed` but for its program. A GPU gathers, and a CPU transposes.
+// Each defines its constants, and fills in `composed` but for its program. A GPU gathers, and a CPU takes tiles.
 std::unique_ptr<Columns> gathered_columns(Source &source, const Recipe &recipe, Composed &composed);
-std::unique_ptr<Columns> transposed_columns(Source &source, const Recipe &recipe, Composed &composed);
+std::unique_ptr<Columns> tiled_columns(Source &source, const Recipe &recipe, Composed &composed);
 
 // The subsampling of the two grids that a filter joins, along the input's axes.
 inline Subsampling input_subsampling(const Recipe &recipe, int filter) {

@@ -210,8 +210,7 @@ Composed compose(const Schedule &schedule, const Recipe &recipe, Variant variant
                 {{kIn, recipe.in}, {kOut, recipe.out}});
   begin(source, recipe, variant);
   Composed composed{.lines = {source.lane_bytes}};
-  const std::unique_ptr<Columns> columns =
-      (schedule.simd ? transposed_columns : gathered_columns)(source, recipe, composed);
+  const std::unique_ptr<Columns> columns = (schedule.simd ? tiled_columns : gathered_columns)(source, recipe, composed);
   source.define("UNROLLED_TAPS", composed.shape.unrolled_taps);
   source.define("STRIP_ROWS", composed.shape.strip_rows);
   source.append(kernels::separable_strips);

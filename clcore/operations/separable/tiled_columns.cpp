@@ -10,39 +10,51 @@
 namespace clcore::separable {
 namespace {
 
-constexpr int kColumnsAtOnce = 8;
 constexpr int kMostTileRows = 16;  // Taller strips would be too few to share evenly among threads.
 
 std::string pair_literal(Subsampling subsampling) { return call("(int2)", subsampling.x, subsampling.y); }
 
-// Whether a filtered line's samples are the input's own, as they are stored.
-bool picks_samples(const Source &source, const Recipe &recipe) {
-  return source.schedule.clang_vectors && reads_whole_planes(source, recipe) && recipe.usual_taps == 1 &&
-         !recipe.transposes && recipe.in->depth() == (source.is_fixed_point() ? 8 : 32);
+// How a tile's filtered lines are made.
+struct SecondStep {
+  std::string_view functions;
+  int columns_at_once, words_in_vector;  // Of a block in the table
+  int bytes_between_samples;             // Of a row, where the step reads them
+  bool picks = false;                    // It reads the input itself, and no lines of it
+};
+
+SecondStep second_step(const Source &source, const Recipe &recipe, int tile_rows) {
+  const bool copies_stored_samples = reads_whole_planes(source, recipe) && recipe.usual_taps == 1 &&
+                                     recipe.in->depth() == (source.is_fixed_point() ? 8 : 32);
+  if (source.schedule.clang_vectors && copies_stored_samples && !recipe.transposes)
+    return {kernels::separable_picked_columns, kPieceBytes / source.lane_bytes, kPieceBytes / int{sizeof(int)},
+            recipe.in->depth() / 8, true};
+  constexpr int kColumnsAtOnce = 8;
+  return {kernels::separable_transposed_columns, kColumnsAtOnce, kColumnsAtOnce, tile_rows * source.lane_bytes};
 }
 
-class TransposedColumns final : public Columns {
+class TiledColumns final : public Columns {
  public:
-  TransposedColumns(Source &source, const Recipe &recipe, Composed &composed)
+  TiledColumns(Source &source, const Recipe &recipe, Composed &composed)
       : recipe_(recipe),
         composed_(composed),
         whole_planes_(reads_whole_planes(source, recipe)),
-        picks_(picks_samples(source, recipe)),
         marks_rows_(recipe.weighs_by_alpha && source.is_fixed_point()),
-        tile_rows_(std::min(source.schedule.register_bytes / source.lane_bytes, kMostTileRows)) {
-    const int columns_at_once = picks_ ? kPieceBytes / source.lane_bytes : kColumnsAtOnce;
-    composed.shape = {.lanes = picks_ ? kPieceBytes / static_cast<int>(sizeof(int)) : kColumnsAtOnce,
-                      .columns_in_block = columns_at_once,
-                      .columns_in_chroma_block = columns_at_once,
+        tile_rows_(std::min(source.schedule.register_bytes / source.lane_bytes, kMostTileRows)),
+        step_(second_step(source, recipe, tile_rows_)) {
+    const int stored_bytes = ceil_div(recipe.in->depth(), 8);
+    composed.shape = {.lanes = step_.words_in_vector,
+                      .columns_in_block = step_.columns_at_once,
+                      .columns_in_chroma_block = step_.columns_at_once,
                       .read_step = whole_planes_ ? 1 : source.step,
                       .strip_rows = strip_rows(source),
                       .fixed_point = source.is_fixed_point(),
-                      .picked_bytes = picks_ ? recipe.in->depth() / 8 : 0};
+                      .picked_bytes = step_.picks ? stored_bytes : 0};
     const int input_tiles = whole_planes_ ? 1 : kComponents;
-    composed.lines.line_count = (input_tiles + 1) * tile_rows_;
+    if (!step_.picks) composed.lines.line_count = (input_tiles + 1) * tile_rows_;
     source.define("INPUT_TILES", input_tiles);
-    source.define("COLUMNS_AT_ONCE", columns_at_once);
-    source.define("WORDS_IN_VECTOR", composed.shape.lanes);
+    source.define("FIRST_FILTERED_LINE", composed.lines.line_count);
+    source.define("COLUMNS_AT_ONCE", step_.columns_at_once);
+    source.define("WORDS_IN_VECTOR", step_.words_in_vector);
     const int samples_in_lane = reads_pairs(source, recipe) ? 2 : 1;
     const int vectors_at_once = ceil_div(source.schedule.vectors_at_once, input_tiles * samples_in_lane);
     composed.lines.samples_at_once = vectors_at_once * source.lanes * samples_in_lane;
@@ -50,11 +62,11 @@ class TransposedColumns final : public Columns {
     source.define("LINES_HAVE_GAPS", false);
     append_transposition(source);
     append_opacity(source);
-    source.define("PICKS_SAMPLES", picks_);
-    source.define("STORED_BYTES", composed.shape.picked_bytes);
+    source.define("PICKS_SAMPLES", step_.picks);
+    source.define("STORED_BYTES", stored_bytes);
     source.access_type(1, kPieceBytes);
     source.append(kernels::separable_filtered_lines);
-    source.append(picks_ ? kernels::separable_picked_columns : kernels::separable_transposed_columns);
+    source.append(step_.functions);
     source.append(kernels::separable_tiles);
   }
 
@@ -81,13 +93,12 @@ class TransposedColumns final : public Columns {
         grid.samples_in_pixel = samples_in_pixel(component);
         grid.places[c] = place_in_pixel(component);
       }
-      composed_.shape.first_tap_units[is_from_chroma(filter)] =
-          grid.samples_in_pixel * (picks_ ? composed_.shape.picked_bytes : tile_rows_ * block.source.lane_bytes);
+      composed_.shape.first_tap_units[is_from_chroma(filter)] = grid.samples_in_pixel * step_.bytes_between_samples;
       composed_.lines.samples_in_pixel = std::max(composed_.lines.samples_in_pixel, grid.samples_in_pixel);
     }
 
     composed_.lines.line_count += filtered_lines;
-    if (picks_) composed_.lines.samples_in_pixel = 0;  // No line holds the input.
+    if (step_.picks) composed_.lines.samples_in_pixel = 0;  // No line holds the input.
 
     std::vector<std::string> tests;
     for (const auto &[key, grid] : calls) {
@@ -153,15 +164,16 @@ class TransposedColumns final : public Columns {
 
   const Recipe &recipe_;
   Composed &composed_;
-  bool whole_planes_, picks_, marks_rows_;
+  bool whole_planes_, marks_rows_;
   int tile_rows_;
+  SecondStep step_;
   std::map<std::pair<int, int>, std::vector<std::string>> variables_;  // By filter and component
 };
 
 }  // namespace
 
-std::unique_ptr<Columns> transposed_columns(Source &source, const Recipe &recipe, Composed &composed) {
-  return std::make_unique<TransposedColumns>(source, recipe, composed);
+std::unique_ptr<Columns> tiled_columns(Source &source, const Recipe &recipe, Composed &composed) {
+  return std::make_unique<TiledColumns>(source, recipe, composed);
 }
 
 }  // namespace clcore::separable
