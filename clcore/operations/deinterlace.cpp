@@ -14,13 +14,13 @@
 namespace clcore {
 namespace {
 
-// The kernel's frames are fields, and its output is the missing one.
+// The kernel's frames are fields. Its output is the missing one, or Words::both_fields.
 constexpr FrameParameter kEarlier{"earlier", -2}, kLater{"later", 2};
 constexpr Parameter<int> kRowAbove{"row_above"};  // The kept field's row above missing row 0: 0 or -1
 constexpr Parameter<float> kLeastChange{"least_change"};
 constexpr int kReach = 2, kMostExactDepth = 12;
 
-std::optional<Format> words_of(const Format &in, const Format &out) {
+std::optional<Deinterlace::Words> words_of(const Format &in, const Format &out) {
   const int depth = in.components[0].depth, bits = static_cast<int>(std::bit_ceil(std::max(depth, 8) + 0U));
   const int shift = in.components[0].offsets[0] % bits;
   const auto is_alike = [&](const Component &component) {
@@ -29,8 +29,12 @@ std::optional<Format> words_of(const Format &in, const Format &out) {
                                     }));
   };
   if (&in != &out || in.word_bytes > 2 || !std::ranges::all_of(in.components, is_alike)) return std::nullopt;
-  Format words("words", Model::kGrey, cat("x", shift, " Y", depth, " x", bits - depth - shift), {}, in.coding);
-  words.word_bytes = in.word_bytes;
+  const auto plane = [&](char letter) {
+    return cat("x", shift, " ", std::string(1, letter), depth, " x", bits - depth - shift);
+  };
+  Deinterlace::Words words{{"field", Model::kGrey, plane('Y'), {}, in.coding},
+                           {"fields", Model::kGrey, cat(plane('Y'), " | ", plane('A')), {}, in.coding}};
+  words.field.word_bytes = words.both_fields.word_bytes = in.word_bytes;
   return words;
 }
 
@@ -62,7 +66,10 @@ Program compose(const Schedule &schedule, const Format &in, const Format &out) {
   source.append(kernels::primitives_products);
   source.append(kernels::deinterlace);
   Body body(source);
-  write_block(body, [&](int component, int row) {
+  write_block(body, [&](int component, int row) -> Encoded {
+    // The kept field
+    if (!in.has(component))
+      return Reader(body, kIn, {.step = source.step, .prefetches = false}).codes(0, row, 0, source.step);
     const Sample sample = missing_samples(body, component, row);
     if (!source.is_fixed_point()) return encode(body, out, component, sample, Ties::kExact);
     const int depth = out.components[component].depth;
@@ -77,11 +84,15 @@ Program compose(const Schedule &schedule, const Format &in, const Format &out) {
 }  // namespace
 
 Deinterlace::Deinterlace(const std::shared_ptr<Context> &context, const Settings &settings)
-    : settings_(settings),
+    : context_(context),
+      settings_(settings),
       words_(words_of(*settings.in, *settings.out)),
-      filter_(*context, words_ ? compose(schedule_of(*context), *words_, *words_)
-                               : compose(schedule_of(*context), *settings.in, *settings.out)),
-      copy_(context, {{settings.in}, {settings.out}}) {}
+      filter_(*context, words_ ? compose(schedule_of(*context), words_->field, words_->both_fields)
+                               : compose(schedule_of(*context), *settings.in, *settings.out)) {}
+
+Convert &Deinterlace::copy() {
+  return copy_ ? *copy_ : copy_.emplace(context_, Convert::Settings{{settings_.in}, {settings_.out}});
+}
 
 bool Deinterlace::adopt(const Settings &settings) {
   if (settings.in != settings_.in || settings.out != settings_.out) return false;
@@ -109,9 +120,8 @@ std::optional<Frame> Deinterlace::field_at(const Frames &frames, int time) const
 }
 
 void Deinterlace::enqueue(Batch &batch, const Frames &frames, Rows rows) {
-  if (frames.out.height == 1) return copy_.enqueue(batch, {frames.in(), frames.out}, rows);
+  if (frames.out.height == 1) return copy().enqueue(batch, {frames.in(), frames.out}, rows);
   const int parity = settings_.parity;
-  const auto rows_of = [&](int field) { return Rows{rows.begin / 2, rows_in_field(rows.end, field)}; };
   const Frame kept = field_at(frames, 0).value_or(frames.in());
   Frames fields({}, kReach, frames.out.field(1 - parity));
   for (int time = -kReach; time <= kReach; time++) fields.inputs.push_back(field_at(frames, time).value_or(kept));
@@ -120,21 +130,26 @@ void Deinterlace::enqueue(Batch &batch, const Frames &frames, Rows rows) {
   arguments_.set(kLeastChange, field_at(frames, -1) && field_at(frames, 1) ? 0 : most_change);
   arguments_.set(kRowAbove, -parity);
 
-  if (const Rows missing = rows_of(1 - parity); missing.end > missing.begin && !words_) {
+  const Frame kept_out = frames.out.field(parity);
+  const auto rows_of = [&](int field) { return Rows{rows.begin / 2, rows_in_field(rows.end, field)}; };
+  if (words_) return filter_planes(batch, fields, kept_out, rows_of(0));
+  if (const Rows missing = rows_of(1 - parity); missing.end > missing.begin)
     filter_.launch(batch, fields, missing, arguments_);
-  } else if (words_) {
-    for (size_t p = 0; p < kept.planes.size(); p++) {
-      Frames planes = fields;
-      for (Frame &in : planes.inputs) in = in.plane_as(p, *words_);
-      planes.out = fields.out.plane_as(p, *words_);
-      const Plane &plane = kept.format->planes[p];
-      const Rows own{plane.rows(missing.begin), std::min(plane.rows(missing.end), planes.out.height)};
-      if (own.end > own.begin) filter_.launch(batch, planes, own, arguments_);
-    }
-  }
   // This comes last, since a single row of chroma belongs to both fields.
-  if (const Rows own = rows_of(parity); own.end > own.begin)
-    copy_.enqueue(batch, {kept, frames.out.field(parity)}, own);
+  if (const Rows own = rows_of(parity); own.end > own.begin) copy().enqueue(batch, {kept, kept_out}, own);
+}
+
+void Deinterlace::filter_planes(Batch &batch, const Frames &fields, const Frame &kept_out, Rows rows) {
+  for (size_t p = 0; p < kept_out.planes.size(); p++) {
+    Frames planes = fields;
+    for (Frame &in : planes.inputs) in = in.plane_as(p, words_->field);
+    planes.out = fields.out.plane_as(p, words_->both_fields);
+    planes.out.planes.push_back(kept_out.planes[p]);
+    planes.out.height = std::max(planes.out.height, kept_out.planes[p].rows);
+    const Plane &plane = kept_out.format->planes[p];
+    const Rows own{plane.rows(rows.begin), std::min(plane.rows(rows.end), planes.out.height)};
+    if (own.end > own.begin) filter_.launch(batch, planes, own, arguments_);
+  }
 }
 
 }  // namespace clcore

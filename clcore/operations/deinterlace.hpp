@@ -16,6 +16,12 @@ class Deinterlace final : public Operation {
     bool is_second;          // Of its frame, in time
   };
 
+  // If all samples are stored alike, each plane is filtered as a grey picture, with none taken apart.
+  struct Words {
+    Format field;
+    Format both_fields;  // The missing field, and as its alpha the kept one, which the same kernel then copies
+  };
+
   Deinterlace(const std::shared_ptr<Context> &context, const Settings &settings);
   bool adopt(const Settings &settings);
 
@@ -25,12 +31,14 @@ class Deinterlace final : public Operation {
 
  private:
   [[nodiscard]] std::optional<Frame> field_at(const Frames &frames, int time) const;
+  void filter_planes(Batch &batch, const Frames &fields, const Frame &kept_out, Rows rows);
+  Convert &copy();
 
+  std::shared_ptr<Context> context_;
   Settings settings_;
-  // If all samples are stored alike, each plane is filtered as a grey picture of this format, with none taken apart.
-  std::optional<Format> words_;
+  std::optional<Words> words_;
   Kernel filter_;
-  Convert copy_;
+  std::optional<Convert> copy_;
   Arguments arguments_;
 };
 
