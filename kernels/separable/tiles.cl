@@ -66,20 +66,32 @@ GRID_LINKAGE bool filter_grid(const Arguments *arguments, const int filter_numbe
 // The host writes this. It calls filter_grid() for every line that block() needs, until one returns false.
 INLINE bool fill_lines(const Arguments *arguments, const int y);
 
-INLINE void write_rows(const Arguments args, const int left, const int right, const int y) {
-  const Box picture = args.picture;
-  if (y >= picture.bottom || y + ROWS <= picture.top) {
-    // With a box that is known to be empty, the compiler drops the filter from this copy of the block.
-    Arguments blank = args;
-    blank.picture.right = 0;
-    for (int x = left; x < right; x += STEP) block(blank, x, y, false);
+// Out of line, or its preparations would cost every row, even the shortest.
+OUT_OF_LINE void write_checked_blocks(const Arguments *arguments, const int left, const int right, const int y) {
+  Arguments args = *arguments;
+  if (y < args.picture.bottom && y + ROWS > args.picture.top) {
+    for (int x = left; x < right; x += STEP) block(args, x, y, false);
     return;
   }
-  const int unchecked_end = y >= picture.top && y + ROWS <= picture.bottom ? MIN(picture.right, right) - STEP + 1 : 0;
-  for (int x = left; x < right; x += STEP) {
-    if (x >= picture.left)
-      for (; x < unchecked_end; x += STEP) block(args, x, y, true);
-    if (x < right) block(args, x, y, false);
+  // With a box that is known to be empty, the compiler drops the filter from this copy of the block.
+  args.picture.right = 0;
+  for (int x = left; x < right; x += STEP) block(args, x, y, false);
+}
+
+INLINE void write_box(const Arguments *arguments, const Box box) {
+  Arguments args = *arguments;
+  args.out = prefetching(args.out, TRANSPOSES ? 32 : 2);
+  const Box picture = args.picture;
+  // The whole blocks that lie inside the picture
+  const int first = MIN(box.left + (MAX(picture.left - box.left, 0) + STEP - 1) / STEP * STEP, box.right),
+            end = first + MAX(MIN(picture.right, box.right) - first, 0) / STEP * STEP;
+  for (int y = box.top; y < box.bottom; y += ROWS) {
+    int x = box.left;
+    if (y >= picture.top && y + ROWS <= picture.bottom) {
+      if (x < first) write_checked_blocks(arguments, x, first, y);
+      for (x = first; x < end; x += STEP) block(args, x, y, true);
+    }
+    if (x < box.right) write_checked_blocks(arguments, x, box.right, y);
   }
 }
 
@@ -89,15 +101,14 @@ INLINE Box transposed_if_wanted(const Box box) {
 }
 
 OUT_OF_LINE void filter_strip(const Arguments *arguments, const int y, const bool unchecked) {
-  Arguments args = *arguments;
+  const Arguments args = *arguments;
   if (first_pass_has_done(args, y)) return;
-  args.out = prefetching(args.out, TRANSPOSES ? 16 : 2);
   const int left = args.strip * args.index.strip_width;
   const Box strip = {left, MIN(left + args.index.strip_width, FILTERED_WIDTH), y, MIN(y + STRIP_ROWS, args.rows.end)};
-  const Box picture = transposed_if_wanted(args.picture), written = transposed_if_wanted(strip);
+  const Box picture = transposed_if_wanted(args.picture);
   if (y < picture.bottom && strip.bottom > picture.top && !fill_lines(arguments, y)) {
     leave_to_second_pass(args, y, strip.bottom);
     return;
   }
-  for (int row = written.top; row < written.bottom; row += ROWS) write_rows(args, written.left, written.right, row);
+  write_box(arguments, transposed_if_wanted(strip));
 }
