@@ -108,11 +108,14 @@ FrameOperation new_frame_operation(GstElement *element) {
       automatic.reset();
     } else if (const std::optional<Gains> measured = measured_gains(current, wanted.black_level)) {
       constexpr double kShareOfNewFrame = 0.125;
-      const Gains before = automatic.value_or(*measured);
+      const Gains shown = wanted.gains, before = automatic.value_or(*measured);
       for (size_t c = 0; c < before.size(); c++)
         wanted.gains[c] = std::lerp(before[c], (*measured)[c], kShareOfNewFrame);
+      // Between two sets of gains all three may be above 1, which would brighten the picture.
+      for (const auto least = std::ranges::min(wanted.gains); auto &gain : wanted.gains) gain /= least;
+      automatic = wanted.gains;
       g_auto(GValue) gains = G_VALUE_INIT;
-      if (std::exchange(automatic, wanted.gains) != wanted.gains)
+      if (shown != wanted.gains)
         g_object_set_property(G_OBJECT(element), "white-balance", set_numbers(gains, wanted.gains));
     }
     return operation(operations, job, wanted);

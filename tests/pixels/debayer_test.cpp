@@ -111,6 +111,21 @@ TEST(AutomaticWhiteBalance, MakesTheSceneGreyAndFollowsItSmoothly) {
   EXPECT_NEAR(gains_of(harness)[2], 1, 0.001);
 }
 
+TEST(AutomaticWhiteBalance, KeepsTheLeastGainAtOneAndOverrulesOneSetByHand) {
+  const Video rgb("RGB_16LE", 24, 12), bayer = rgb.as("grbg12le");
+  Harness harness("cldebayer auto-white-balance=true gamma=srgb", bayer.caps(), rgb.as("RGBA").caps());
+  const Picture warm = mosaic_of(flat(rgb, {2000, 1000, 500}), "grbg12le"),
+                cold = mosaic_of(flat(rgb, {500, 1000, 2000}), "grbg12le");
+  harness.process(warm);
+  gst_util_set_object_arg(G_OBJECT(harness.element("cldebayer").get()), "white-balance", "<3,3,3>");
+  harness.process(warm);
+  EXPECT_EQ(gains_of(harness), (std::vector{1.0, 2.0, 4.0}));
+  for (int frame = 0; frame < 8; frame++) {
+    harness.process(cold);
+    EXPECT_EQ(std::ranges::min(gains_of(harness)), 1);
+  }
+}
+
 TEST(BayerRefusals, NameTheirCause) {
   const Picture input = noise({"bggr", 8, 4}, seed());
   expect_one_error("cldebayer", noise({"bggr", 8, 3}, seed()), "at least 4x4");
