@@ -15,7 +15,8 @@ typedef struct {
   int width, height;
 } Frame;
 
-// The initialiser of a Frame, from a FrameLayout and a buffer for each plane.
+// The initialiser of a Frame, from a FrameLayout and a buffer for each plane. It prefetches the rows that
+// the block below will be the first to read.
 #define PLANE(layout, p, buffer) \
   { (global uchar *)(buffer) + layout.offset[p], layout.stride[p], layout.rows[p], layout.row_bytes[p], ROWS + REACH }
 #define FRAME(layout, b0, b1, b2, b3)                                                                       \

@@ -15,7 +15,7 @@ std::string Reader::codes(int c, int row, int first, int count, int every) {
   const Plane &plane = access.plane;
   if (origin_.y_in_pixels)
     source.reach = std::max({source.reach, -row * plane.row_pixels, (row + 1) * plane.row_pixels - source.rows});
-  // Its neighbours above and below are another block's own rows.
+  // One prefetch for each row is enough, so the rows above and below a block are left to the blocks that own them.
   if (row >= 0 && row * plane.row_pixels < source.rows) access.prefetch(row);
 
   const int group_bits = plane.group_bytes * 8;

@@ -5,7 +5,7 @@
 // With TRANSPOSES a component's filtered lines hold one column after another.
 //
 // A work-group's memory holds TILE_ROWS lines for each of INPUT_TILES, then the columns, and then the filtered lines.
-// With PICKS_SAMPLES it holds only those.
+// With PICKS_SAMPLES it holds only the filtered lines.
 
 typedef struct __attribute__((packed, aligned(sizeof(Number)))) {
   Numbers value;

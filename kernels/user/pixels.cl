@@ -37,7 +37,7 @@ INLINE_LATE float users_blue(const Arguments *args, int x, int y) { return users
 INLINE_LATE float users_alpha(const Arguments *args, int x, int y) { return users_pixel(args, x, y, true, true).w; }
 
 INLINE Pixel users_pixels_by_component(const Arguments args, const int x, const int y) {
-  EachLane red, green, blue, alpha;
+  EachLane red = {0}, green = {0}, blue = {0}, alpha = {0};
   for (int i = 0; i < STEP; i++) {
     red.number[i] = users_red(&args, x + i, y);
     green.number[i] = users_green(&args, x + i, y);

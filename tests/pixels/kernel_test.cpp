@@ -101,6 +101,16 @@ TEST_F(Kernel, ABadFileGivesOneErrorThatNamesTheCause) {
                    "at most 16");
 }
 
+TEST_F(Kernel, ALongLogIsCutShort) {
+  std::string text = "void f(void) { " + std::string(3000, 'a') + ";\n";
+  for (int line = 0; line < 20000; line++) text += "if (1) 1 1;\n";
+  Harness harness(from_file(text), input.video.caps());
+  EXPECT_EQ(harness.push(pack(input)), GST_FLOW_ERROR);
+  const std::vector<std::string> errors = harness.errors();
+  ASSERT_EQ(errors.size(), 1);
+  EXPECT_LT(errors[0].size(), 4000);
+}
+
 TEST_F(Kernel, TheLastGoodTextOutlivesABadOne) {
   Harness harness("clkernel", input.video.caps());
   const auto expect_after = [&](const std::string &source, const Picture &wanted, size_t warnings) {

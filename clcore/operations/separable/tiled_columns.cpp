@@ -17,9 +17,10 @@ std::string pair_literal(Subsampling subsampling) { return call("(int2)", subsam
 // How a tile's filtered lines are made.
 struct SecondStep {
   std::string_view functions;
-  int columns_at_once, words_in_vector;  // Of a block in the table
-  int bytes_between_samples;             // Of a row, where the step reads them
-  bool picks = false;                    // It reads the input itself, and no lines of it
+  int columns_at_once;        // The output columns in one block of the table
+  int words_in_vector;        // The length of each vector in that block's entry
+  int bytes_between_samples;  // From one sample of a row to the next, in the memory that the step reads
+  bool picks = false;         // That memory is the input itself, so the first step is left out
 };
 
 SecondStep second_step(const Source &source, const Recipe &recipe, int tile_rows) {

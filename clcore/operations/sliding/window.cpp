@@ -38,7 +38,7 @@ Program compose(const WordPlane &plane, Source source, const SlidingWindow::Meth
   reading.run("return " + method.read(reading, reader.codes(0, 0, 0, source.lanes)));
   reading.finish("Values read_values(const Arguments args, const int x, const int y, const bool unchecked)");
   Body prefetching(source);
-  PlaneAccess(prefetching, kIn, 0, {source.step}).prefetch(-source.rows);
+  PlaneAccess(prefetching, kIn, 0, {source.step}).prefetch(-source.rows - source.reach);  // Row y itself
   prefetching.finish("void prefetch_values(const Arguments args, const int x, const int y, const bool unchecked)");
   Body writing(source);
   write_block(writing, [&](int, int) { return plane.merged(writing, 0, method.write(writing, "values")); });

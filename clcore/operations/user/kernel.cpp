@@ -97,7 +97,7 @@ Program compose(const Schedule &schedule, const Encoding &encoding, const std::s
 Kernel build(Context &context, const UserKernel::Settings &settings) {
   const Schedule schedule = schedule_of(context);
   const std::string users = schedule.clang_vectors ? with_short_loops_unrolled(*settings.text) : *settings.text;
-  Program program = compose(schedule, settings.encoding, *settings.text);
+  Program program = compose(schedule, settings.encoding, users);
   const std::string before = cat(out_of_users_way(program.text), kernels::user_interface);
   // The empty line ends a last line that has a backslash.
   program.text = cat(before, users, "\n\n", kernels::user_call);

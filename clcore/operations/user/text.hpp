@@ -13,9 +13,10 @@ std::string out_of_users_way(const std::string &ours);
 // PoCL unrolls only the loops that ask for it. This asks for those that count through a few written numbers.
 std::string with_short_loops_unrolled(const std::string &users);
 
-// Whether the text has only such loops, and calls only its own functions and read_pixel(). It is a guess at what LLVM
-// can vectorise across pixels, and only speed depends on it.
-bool is_plain_arithmetic(const std::string &users);
+// Whether that function's result has no other loops, and calls only its own functions and read_pixel(). It is a guess
+// at what LLVM can vectorise across pixels. Such a text has no side effects, so it may be run more than once for a
+// pixel.
+bool is_plain_arithmetic(const std::string &unrolled);
 
 // A compiler's log, with its places counted in the user's `count` lines, which follow `skipped` of ours. NVIDIA's
 // compiler would ignore #line.
