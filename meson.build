@@ -2,9 +2,17 @@ project('gst-clvideo', 'cpp',
   version: '0.2.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 1.0',
-  default_options: ['cpp_std=c++20', 'warning_level=2', 'buildtype=debugoptimized', 'b_pch=false'])
+  default_options: ['warning_level=2', 'buildtype=debugoptimized', 'b_pch=false'])
 
 cpp = meson.get_compiler('cpp')
+# A cross file may lower it, since cross compilers come later.
+oldest_gcc = meson.get_external_property('oldest_gcc', '16')
+if cpp.get_id() == 'gcc' and cpp.version().version_compare('<' + oldest_gcc)
+  error('This is GCC @0@, and GCC @1@ or later is needed. Put it first in PATH, or name it in CXX and CC.'.format(
+    cpp.version(), oldest_gcc))
+endif
+# Debian 12's Meson does not know this standard as a value of cpp_std.
+add_project_arguments('-std=c++23', language: 'cpp')
 add_project_arguments('-DCL_TARGET_OPENCL_VERSION=120', '-Wno-missing-field-initializers', language: 'cpp')
 
 root_include = include_directories('.')

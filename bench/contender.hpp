@@ -70,8 +70,7 @@ Run libyuv_peer(const Job &job);
 Run zimg_peer(const Job &job);
 
 // Calls `launch` with the number of each frame, and `wait` after each 64 and after the last.
-Run queued(
-    std::function<void(size_t frame)> launch, std::function<void()> wait = [] {});
+Run queued(std::function<void(size_t frame)> launch, std::function<void()> wait = [] {});
 
 using Call = std::function<void(const uint8_t *in, uint8_t *out)>;
 

@@ -107,7 +107,7 @@ std::vector<Row> chosen_rows(const Options &options, bool gpu) {
   std::vector<Row> rows;
   std::set<std::string> names;
   for (const Row &original : all_rows(gpu)) {
-    if (!sections.empty() && std::ranges::count(sections, original.section) == 0) continue;
+    if (!sections.empty() && !std::ranges::contains(sections, original.section)) continue;
     for (const Row &row : varied(original, options))
       if (g_regex_match(filter.get(), row.name().c_str(), GRegexMatchFlags{}, nullptr) &&
           names.insert(row.name()).second)
@@ -150,7 +150,7 @@ void run_rows(const Options &options, const Words &words, const Output &output, 
   for (; progress.row < process.rows.size(); progress.row++) {
     const Row &row = process.rows[progress.row];
     Words again{std::filesystem::read_symlink("/proc/self/exe"), "--first-frame-of", cat(progress.row)};
-    again.insert(again.end(), words.begin(), words.end());
+    again.append_range(words);
     try {
       progress.enter(kOurs, row.name());
       if (crashes.bars(kOurs, progress.row)) throw std::runtime_error("it crashed");
@@ -209,8 +209,8 @@ int main(int argc, char **argv) {
   mallopt(M_TRIM_THRESHOLD, G_MAXINT);
   try {
     const bench::Words words(argv + 1, argv + argc);
-    if (std::ranges::count(words, "--avx2") > 0 && !bench::is_held_to_avx2()) bench::restart_held_to_avx2(argv);
-    if (std::ranges::count(words, "--help") == 0) return bench::run(words);
+    if (std::ranges::contains(words, "--avx2") && !bench::is_held_to_avx2()) bench::restart_held_to_avx2(argv);
+    if (!std::ranges::contains(words, "--help")) return bench::run(words);
     std::cout << bench::kUsage;
     return 0;
   } catch (const std::exception &error) {

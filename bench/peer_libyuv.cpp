@@ -20,8 +20,7 @@ auto plane_arguments(const Picture &picture, Byte *frame) {
   return [&]<size_t... P>(std::index_sequence<P...>) {
     return std::tuple_cat(std::tuple(reinterpret_cast<Sample *>(frame + picture.offset[P]),
                                      picture.stride[P] / static_cast<int>(sizeof(Sample)))...);
-  }
-  (std::make_index_sequence<Planes>());
+  }(std::make_index_sequence<Planes>());
 }
 
 template <class Function, class... Tuples>

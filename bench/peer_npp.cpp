@@ -262,7 +262,7 @@ Block host_frame(size_t bytes, bool pinned) {
 }  // namespace
 
 Run npp_peer(const Job &job) {
-  if (job.device.name.find("NVIDIA") == std::string::npos) return {};
+  if (!job.device.name.contains("NVIDIA")) return {};
   const std::vector<Call> calls = calls_for(job, call_for);
   if (calls.empty()) return {};
   const Function copy("cudaMemcpy"), wait("cudaDeviceSynchronize");

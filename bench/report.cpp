@@ -154,7 +154,7 @@ std::vector<Results> by_device(const std::vector<Results> &runs) {
       continue;
     }
     for (const auto &fact : run.facts)
-      if (std::ranges::count(first->facts, fact) == 0) first->facts.push_back(fact);
+      if (!std::ranges::contains(first->facts, fact)) first->facts.push_back(fact);
     for (const Result &row : run.rows) {
       const auto same = std::ranges::find(first->rows, row.name, &Result::name);
       if (same == first->rows.end())

@@ -11,7 +11,9 @@ namespace {
 
 std::string status_name(cl_int status) {
 #define NAMED(status) \
-  { status, #status }
+  {                   \
+    status, #status   \
+  }
   const std::map<cl_int, const char *> names = {
       NAMED(CL_DEVICE_NOT_AVAILABLE),    NAMED(CL_MEM_OBJECT_ALLOCATION_FAILURE),
       NAMED(CL_OUT_OF_RESOURCES),        NAMED(CL_OUT_OF_HOST_MEMORY),

@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Paints frames in OpenCL buffers of its own, and has a pipeline convert them to HSV from where they lie.
 //
-//   cc -std=c11 own_frames.c $(pkg-config --cflags --libs gstreamer-clvideo-1.0)
+//   cc -std=c23 own_frames.c $(pkg-config --cflags --libs gstreamer-clvideo-1.0)
 #include <gst/clvideo/clvideo.h>
 #include <stdlib.h>
 
-enum { kWidth = 64, kHeight = 48, kFrameBytes = 4 * kWidth * kHeight };
+constexpr int kWidth = 64;
+constexpr int kHeight = 48;
+constexpr int kFrameBytes = 4 * kWidth * kHeight;
 
-static const cl_uchar kColours[][4] = {{255, 0, 0, 255}, {0, 128, 0, 255}, {100, 100, 200, 255}};
+constexpr cl_uchar kColours[][4] = {{255, 0, 0, 255}, {0, 128, 0, 255}, {100, 100, 200, 255}};
 
 static void check(const GError *error) {
   if (!error) return;
@@ -24,14 +26,14 @@ static void check_cl(cl_int status, const char *call) {
 // Does not wait: the pipeline reads the frame after the event.
 static GstBuffer *paint(GstClContext *context, cl_command_queue queue, const cl_uchar rgba[4]) {
   cl_int status;
-  cl_mem mem = clCreateBuffer(gst_cl_context_get_handle(context), CL_MEM_READ_WRITE, kFrameBytes, NULL, &status);
+  cl_mem mem = clCreateBuffer(gst_cl_context_get_handle(context), CL_MEM_READ_WRITE, kFrameBytes, nullptr, &status);
   check_cl(status, "clCreateBuffer");
   cl_event painted;
-  check_cl(clEnqueueFillBuffer(queue, mem, rgba, 4, 0, kFrameBytes, 0, NULL, &painted), "clEnqueueFillBuffer");
+  check_cl(clEnqueueFillBuffer(queue, mem, rgba, 4, 0, kFrameBytes, 0, nullptr, &painted), "clEnqueueFillBuffer");
   check_cl(clFlush(queue), "clFlush");
 
-  GError *error = NULL;
-  GstBuffer *buffer = gst_cl_buffer_new_wrapped(context, mem, painted, NULL, NULL, &error);
+  GError *error = nullptr;
+  GstBuffer *buffer = gst_cl_buffer_new_wrapped(context, mem, painted, nullptr, nullptr, &error);
   check(error);
   clReleaseEvent(painted);  // The buffer has retained both.
   clReleaseMemObject(mem);
@@ -39,16 +41,15 @@ static GstBuffer *paint(GstClContext *context, cl_command_queue queue, const cl_
 }
 
 // Runs on the pipeline's thread, for each frame that reaches the sink.
-static void print_last_pixel(GstElement *sink G_GNUC_UNUSED, GstBuffer *buffer, GstPad *pad G_GNUC_UNUSED,
-                             gpointer data G_GNUC_UNUSED) {
+static void print_last_pixel(GstElement *, GstBuffer *buffer, GstPad *, gpointer) {
   guint8 hsv[3];
   if (gst_buffer_extract(buffer, 3 * (kWidth * kHeight - 1), hsv, sizeof hsv) == sizeof hsv)
     g_print("hue %d, saturation %d, value %d\n", hsv[0], hsv[1], hsv[2]);
 }
 
-static void run(void) {
-  g_autoptr(GError) error = NULL;
-  g_autoptr(GstClContext) context = gst_cl_context_new(NULL, &error);
+static void run() {
+  g_autoptr(GError) error = nullptr;
+  g_autoptr(GstClContext) context = gst_cl_context_new(nullptr, &error);
   check(error);
   cl_int status;
   cl_command_queue queue =
@@ -64,7 +65,7 @@ static void run(void) {
   gst_cl_element_set_context(pipeline, context);
   g_autoptr(GstElement) source = gst_bin_get_by_name(GST_BIN(pipeline), "source");
   g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");
-  g_signal_connect(sink, "handoff", G_CALLBACK(print_last_pixel), NULL);
+  g_signal_connect(sink, "handoff", G_CALLBACK(print_last_pixel), nullptr);
 
   gst_element_set_state(pipeline, GST_STATE_PLAYING);
   GstFlowReturn flow = GST_FLOW_OK;
@@ -78,13 +79,13 @@ static void run(void) {
   g_autoptr(GstMessage) end = gst_bus_timed_pop_filtered(bus, GST_CLOCK_TIME_NONE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
   gst_element_set_state(pipeline, GST_STATE_NULL);
   clReleaseCommandQueue(queue);
-  if (GST_MESSAGE_TYPE(end) == GST_MESSAGE_ERROR) gst_message_parse_error(end, &error, NULL);
+  if (GST_MESSAGE_TYPE(end) == GST_MESSAGE_ERROR) gst_message_parse_error(end, &error, nullptr);
   check(error);
 }
 
-int main(void) {
-  gst_init(NULL, NULL);
-  gst_cl_register_elements(NULL);
+int main() {
+  gst_init(nullptr, nullptr);
+  gst_cl_register_elements(nullptr);
   run();
   gst_deinit();
   return EXIT_SUCCESS;

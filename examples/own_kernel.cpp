@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Counts each frame's edge pixels with a kernel of its own. The frames stay on the device; only the counts come back.
 //
-//   g++ -std=c++20 own_kernel.cpp $(pkg-config --cflags --libs gstreamer-clvideo-1.0)
+//   g++ -std=c++23 own_kernel.cpp $(pkg-config --cflags --libs gstreamer-clvideo-1.0)
 #include <gst/clvideo/clvideo.h>
 
 #define CL_HPP_CL_1_2_DEFAULT_BUILD

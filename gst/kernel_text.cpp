@@ -27,7 +27,7 @@ std::string kernel_text(const std::string &bytes, const std::string &origin) {
   g_autofree gchar *converted =
       is_utf16 ? g_convert(bytes.data(), std::ssize(bytes), "UTF-8", "UTF-16", nullptr, &size, nullptr) : nullptr;
   std::string text = converted ? std::string(converted, size) : bytes;
-  if (text.find('\0') != std::string::npos) refuse(origin, "is not text");
+  if (text.contains('\0')) refuse(origin, "is not text");
   if (constexpr std::string_view kMark = "\xef\xbb\xbf"; text.starts_with(kMark)) text.erase(0, kMark.size());
   if (text.find_first_not_of(" \t\r\n") == std::string::npos) refuse(origin, "is empty");
   // Bytes in an older encoding can only belong to comments.

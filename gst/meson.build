@@ -1,12 +1,13 @@
-subdir('clvideo-helpers')
-
 public_include = include_directories('include')
 exports = meson.current_source_dir() / 'exports.map'
 
 # GStreamer links libunwind, which exports the same _Unwind_* functions as libgcc_s. Depending on what the host program
 # loaded first, the shared libstdc++ and this library can each bind to a different one, and any exception then crashes.
-# A private copy of both avoids that. Sanitizers need the shared libstdc++, whose functions they replace.
+# A private copy of both avoids that, and lets what is installed run where the system's libstdc++ is older than the
+# compiler's. Sanitizers need the shared one, whose functions they replace.
 private_runtime = get_option('b_sanitize') == 'none' ? ['-static-libstdc++', '-static-libgcc'] : []
+
+subdir('clvideo-helpers')
 
 # Tests link this to define elements of their own.
 clvideo_internals = static_library('clvideo-internals',

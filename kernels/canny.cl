@@ -109,7 +109,7 @@ INLINE ulong pieces_of(const ulong weak, const ulong seeds) {
   for (ulong piece##_seeds = seeds, piece; (piece = pieces_of(weak, piece##_seeds & -piece##_seeds)) != 0; \
        piece##_seeds &= ~piece)
 
-#define NEIGHBOUR(dx, dy) (tile + (dy)*args.tiles_across + (dx))
+#define NEIGHBOUR(dx, dy) (tile + (dy) * args.tiles_across + (dx))
 
 // Keeps the pieces that touch a strong pixel. Those of them that continue in another tile join the strong node.
 INLINE void judge_pieces(const Arguments args, const int tile, const ulong weak) {

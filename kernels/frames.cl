@@ -18,12 +18,11 @@ typedef struct {
 // The initialiser of a Frame, from a FrameLayout and a buffer for each plane. It prefetches the rows that
 // the block below will be the first to read.
 #define PLANE(layout, p, buffer) \
-  { (global uchar *)(buffer) + layout.offset[p], layout.stride[p], layout.rows[p], layout.row_bytes[p], ROWS + REACH }
-#define FRAME(layout, b0, b1, b2, b3)                                                                       \
-  {                                                                                                         \
-    {PLANE(layout, 0, b0), PLANE(layout, 1, b1), PLANE(layout, 2, b2), PLANE(layout, 3, b3)}, layout.width, \
-        layout.height                                                                                       \
-  }
+  {(global uchar *)(buffer) + layout.offset[p], layout.stride[p], layout.rows[p], layout.row_bytes[p], ROWS + REACH}
+#define FRAME(layout, b0, b1, b2, b3)                                                        \
+  {{PLANE(layout, 0, b0), PLANE(layout, 1, b1), PLANE(layout, 2, b2), PLANE(layout, 3, b3)}, \
+   layout.width,                                                                             \
+   layout.height}
 
 INLINE Frame prefetching(Frame frame, const int rows) {
   UNROLLED for (int p = 0; p < 4; p++) frame.plane[p].prefetch_rows = rows;

@@ -72,7 +72,7 @@ std::string Interleaving::collected(const Vectors &sources, const std::vector<Pi
   std::vector<int> places(piece_bytes_, kAny);  // Of the bytes that `result` has so far
   int joined = 0;
   for (int source = 0; source < std::ssize(sources); source++) {
-    if (std::ranges::count(picks, source, &Pick::source) == 0) continue;
+    if (!std::ranges::contains(picks, source, &Pick::source)) continue;
     for (int byte = 0; byte < piece_bytes_; byte++)
       if (picks[byte].source == source) places[byte] = picks[byte].byte + (joined > 0 ? piece_bytes_ : 0);
     if (joined++ == 0) {
@@ -105,9 +105,8 @@ Interleaving::Vectors Interleaving::zip_rounds(Vectors vectors, int rounds) {
 // Keeps the even or the odd lanes until only those of `word` are left. It suits shuffles that take any lanes.
 std::string Interleaving::unzipped(Vectors vectors, int word) {
   for (; vectors.size() > 1; word /= 2) {
-    const std::vector<Pick> picks = lane_picks([&](int lane) {
-      return Pick{(2 * lane + word % 2) / piece_lanes_, (2 * lane + word % 2) % piece_lanes_};
-    });
+    const std::vector<Pick> picks = lane_picks(
+        [&](int lane) { return Pick{(2 * lane + word % 2) / piece_lanes_, (2 * lane + word % 2) % piece_lanes_}; });
     for (size_t i = 0; i < vectors.size() / 2; i++) vectors[i] = collected({vectors[2 * i], vectors[2 * i + 1]}, picks);
     vectors.resize(vectors.size() / 2);
   }
@@ -134,9 +133,8 @@ std::string Interleaving::take_apart(const Load &load, int offset, int size) {
     std::vector<int> sources(piece_lanes_);
     for (int at = word; at < parts_ * piece_lanes_; at += parts_) sources[at % piece_lanes_] = at / piece_lanes_;
     const std::string blended = collected(parts, lane_picks([&](int lane) { return Pick{sources[lane], lane}; }));
-    return collected({body_.let("Codes", call("opaque", blended))}, lane_picks([&](int lane) {
-                       return Pick{0, (lane * parts_ + word) % piece_lanes_};
-                     }));
+    return collected({body_.let("Codes", call("opaque", blended))},
+                     lane_picks([&](int lane) { return Pick{0, (lane * parts_ + word) % piece_lanes_}; }));
   }
   std::vector<Pick> picks(piece_bytes_, {kAny, kAny});
   for (int lane = 0; lane < piece_lanes_; lane++)
@@ -157,9 +155,8 @@ Interleaving::Vectors Interleaving::interleaved(const Vectors &words) {
   for (int word = 0; blends && word < parts_; word++) {
     std::vector<int> lanes(piece_lanes_);
     for (int lane = 0; lane < piece_lanes_; lane++) lanes[(lane * parts_ + word) % piece_lanes_] = lane;
-    sources[word] = body_.let("Codes", call("opaque", collected({words[word]}, lane_picks([&](int lane) {
-                                                                  return Pick{0, lanes[lane]};
-                                                                }))));
+    sources[word] = body_.let(
+        "Codes", call("opaque", collected({words[word]}, lane_picks([&](int lane) { return Pick{0, lanes[lane]}; }))));
   }
   Vectors parts;
   for (int part = 0; part < parts_; part++) {

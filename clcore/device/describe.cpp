@@ -21,7 +21,7 @@ void describe_registers(const cl::Device &device, Hardware &hardware) {
   if (floats == 1 && !hardware.has_clang_vectors && !has_type(device, CL_DEVICE_TYPE_GPU)) return;
   hardware.vector_bytes = std::clamp<int>(floats * sizeof(float), 16, 64);
   if (hardware.has_clang_vectors) hardware.vector_bytes = pocl_forced_vector_bytes().value_or(hardware.vector_bytes);
-    // OpenCL does not tell. A CPU device is the host's own processor.
+  // OpenCL does not tell. A CPU device is the host's own processor.
 #ifdef __x86_64__
   hardware.vector_registers = hardware.vector_bytes == 64 ? 32 : 16;
 #else
@@ -50,7 +50,7 @@ Hardware describe_hardware(const cl::Device &device) {
   } else if (device.getInfo<CL_DEVICE_VENDOR_ID>() == kNvidia) {
     hardware.has_precise_native_math = hardware.has_registers_to_spare = true;
     hardware.adds_faster_than_it_compares = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) != 0;
-  } else if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_amd_device_attribute_query") != std::string::npos) {
+  } else if (device.getInfo<CL_DEVICE_EXTENSIONS>().contains("cl_amd_device_attribute_query")) {
     cl_uint wavefront = 0;
     device.getInfo(CL_DEVICE_WAVEFRONT_WIDTH_AMD, &wavefront);
     hardware.sub_group_size = static_cast<int>(wavefront);

@@ -28,7 +28,7 @@ const char *lack_of(const cl::Device &device) {
     return "a compiler for OpenCL C 1.2";
   if (!device.getInfo<CL_DEVICE_ENDIAN_LITTLE>()) return "little-endian byte order";
   if (device.getInfo<CL_DEVICE_PROFILE>() != "FULL_PROFILE" &&
-      device.getInfo<CL_DEVICE_EXTENSIONS>().find("cles_khr_int64") == std::string::npos)
+      !device.getInfo<CL_DEVICE_EXTENSIONS>().contains("cles_khr_int64"))
     return "64-bit integers";
   // Only a GPU's kernels use local memory.
   if (!has_type(device, CL_DEVICE_TYPE_CPU) && device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>() < 32 << 10)
@@ -101,7 +101,7 @@ bool device_matches(const cl::Device &device, const std::string &request) {
     const std::vector<cl::Device> devices = usable_devices();
     return index < devices.size() && devices[index]() == device();
   }
-  return folded(device.getInfo<CL_DEVICE_NAME>()).find(wanted) != std::string::npos;
+  return folded(device.getInfo<CL_DEVICE_NAME>()).contains(wanted);
 }
 
 cl::Device choose_device(const std::string &request) {

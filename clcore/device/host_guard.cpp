@@ -27,7 +27,7 @@ HostGuard::HostGuard() {
 
 HostGuard::~HostGuard() {
   for (int signal = 1; signal < kStandardSignals; signal++) {
-    struct sigaction now {};
+    struct sigaction now{};
     sigaction(signal, nullptr, &now);
     if (now.sa_handler != actions_[signal].sa_handler && belongs_to_a_driver(now))
       sigaction(signal, &actions_[signal], nullptr);

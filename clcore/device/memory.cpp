@@ -85,7 +85,7 @@ void Memory::log_copy(const char *direction) const {
 
 Events Memory::producers() const {
   Events events;
-  for (const Piece &piece : pending_) std::ranges::copy(piece.commands, std::back_inserter(events));
+  for (const Piece &piece : pending_) events.append_range(piece.commands);
   return events;
 }
 
@@ -235,7 +235,7 @@ void Memory::Reading::fetch(ByteRange range) {
   const auto overlaps = [&](ByteRange other) { return other.begin < range.end && range.begin < other.end; };
   std::erase_if(not_awaited_, [&](const Piece &piece) {
     const bool needed = std::ranges::any_of(piece.ranges, overlaps);
-    if (needed) std::ranges::copy(piece.commands, std::back_inserter(batch_.awaited));
+    if (needed) batch_.awaited.append_range(piece.commands);
     return needed;
   });
   if (needs_upload_) memory_.upload(batch_.queues, range, batch_.awaited);

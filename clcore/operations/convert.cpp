@@ -155,9 +155,9 @@ class Composer {
   Sample averaged_rows(const PixelPart &part, int row, int shift) {
     const auto at = [&](int line) { return part({line, shift, across_.goes_straight(), down_.goes_straight()}); };
     if (!down_.goes_down()) return at(row);
-    const std::function<Sample(int)> repeating_edges = [&](int step) {
+    const auto repeating_edges = [&](this const auto &self, int step) -> Sample {
       if (step == 0) return at(2 * row);
-      const Sample nearer = repeating_edges(step == 2 ? 1 : 0);
+      const Sample nearer = self(step == 2 ? 1 : 0);
       return nearer.holding(where_in_frame(body_, 2 * row + step, at(2 * row + step).numbers, nearer.numbers));
     };
     return average(down_, repeating_edges);

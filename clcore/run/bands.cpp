@@ -77,7 +77,7 @@ std::vector<Band> cut_into_bands(const Operation &operation, const Frames &frame
     end = std::ssize(bands) == most - 1 ? height : std::min(begin + round_up(band_rows, kBandRowMultiple), height);
     const int needed = rows_needed(operation, frames, end);
     Band &band = bands.emplace_back(Band{{}, {begin, end}, output.advance(end)});
-    for (Cursor &input : inputs) std::ranges::copy(input.advance(needed), std::back_inserter(band.inputs));
+    for (Cursor &input : inputs) band.inputs.append_range(input.advance(needed));
   }
   return bands;
 }

@@ -87,14 +87,14 @@ void Runner::start(Operation &operation, const Frames &frames, Scan scan, Delive
   try {
     submit(batch, operation, frames, scan, delivery);
   } catch (const std::exception &) {
-    std::ranges::copy(batch.commands, std::back_inserter(unfinished_.commands));
+    unfinished_.commands.append_range(batch.commands);
     give_up(batch.queues);
     throw;
   }
   // Borrowed bytes go back to their owner after finish().
   if (delivery != Delivery::kHost && std::ranges::none_of(memories_of(frames.inputs), &Memory::is_borrowed)) return;
-  std::ranges::copy(batch.commands, std::back_inserter(unfinished_.commands));
-  unfinished_.frames.insert(unfinished_.frames.end(), frames.inputs.begin(), frames.inputs.end());
+  unfinished_.commands.append_range(batch.commands);
+  unfinished_.frames.append_range(frames.inputs);
   unfinished_.frames.push_back(frames.out);
 }
 
@@ -158,7 +158,7 @@ void Runner::submit(Batch &batch, Operation &operation, const Frames &frames, Sc
     staging.finish(staging_marks[b]);
     for (const auto &[memory, range] : bands[b].inputs) readings.at(memory).fetch(range);
     // If a command that made the input fails, the output has failed too.
-    std::ranges::copy(batch.awaited, std::back_inserter(batch.commands));
+    batch.commands.append_range(batch.awaited);
     // A queue must be flushed before another waits for its commands.
     if (uploads) batch.queues.uploads.flush();
     follow_last_kernel(batch);

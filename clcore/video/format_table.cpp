@@ -207,7 +207,7 @@ const std::vector<Format> &formats() {
     auto *const all = new std::vector<Format>;
     for (const auto group :
          {byte_formats, little_endian_formats, other_deep_formats, big_endian_formats, array_formats})
-      std::ranges::move(group(), std::back_inserter(*all));
+      all->append_range(group());
     return all;
   }();
   return table;

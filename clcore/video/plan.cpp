@@ -122,7 +122,7 @@ class Builder {
   void call(const CallStep &step) { call(step, equal_is_grey_); }
 
   // For a pixel that is RGB.
-  void change_light(const LightChange &change) { std::ranges::move(light_steps(change), std::back_inserter(steps_)); }
+  void change_light(const LightChange &change) { steps_.append_range(light_steps(change)); }
 
   void leave_rgb(const std::vector<Leg> &legs) {
     for (const Leg &leg : legs) take(leg, false, leg.equal_is_grey);

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numbers>
-#include <numeric>
 #include <stdexcept>
 
 #include "clcore/arithmetic.hpp"
@@ -64,7 +64,7 @@ int weigh_samples(ScaleMethod method, double site, double step, Span samples, st
 void AxisTaps::set(int sample, int first, std::span<const double> weights) {
   if (weights_.size() + weights.size() > weights_.capacity())
     throw std::logic_error("there is no room for the weights");
-  const double scale = 1 / std::accumulate(weights.begin(), weights.end(), 0.0);
+  const double scale = 1 / std::ranges::fold_left(weights, 0.0, std::plus());
   for (const double weight : weights) weights_.push_back(static_cast<float>(weight * scale));
   taps_[sample] = {first, std::span(weights_).last(weights.size())};
 }

@@ -32,7 +32,7 @@ void add_unpacking(GstStructure *structure, GstPadDirection direction) {
   Strings names = strings_in(structure, "format");
   for (const clcore::IndirectFormat &indirect : clcore::indirect_formats()) {
     if (direction == GST_PAD_SINK) std::ranges::replace(names, indirect.name, indirect.as_output->name);
-    if (direction == GST_PAD_SRC && std::ranges::count(names, indirect.as_output->name) > 0)
+    if (direction == GST_PAD_SRC && std::ranges::contains(names, indirect.as_output->name))
       names.push_back(indirect.name);
   }
   if (!names.empty()) set_strings(structure, "format", names);

@@ -20,8 +20,6 @@ const Hardware kSse{.vector_bytes = 16, .vector_registers = 16, .has_clang_vecto
 const Hardware kAvx512{.vector_bytes = 64, .vector_registers = 32, .has_clang_vectors = true};
 const Hardware kGpu;
 
-bool contains(const std::string &text, const std::string &part) { return text.find(part) != std::string::npos; }
-
 Source source_for(const Hardware &hardware, const Format &format) {
   const Schedule schedule(hardware);
   return {schedule, schedule.convert, Lanes::floats(), {{kIn, &format}, {kOut, &format}}};
@@ -52,9 +50,9 @@ TEST(Body, HoldsEachExpressionOnceAndLeavesOutWhatIsUnused) {
   body.run(call("keep", sum));
   body.finish();
   const std::string text = std::move(source).finish_blocks().text;
-  EXPECT_TRUE(contains(text, "1234 + x"));
+  EXPECT_TRUE(text.contains("1234 + x"));
   EXPECT_EQ(text.find("1234 + x"), text.rfind("1234 + x"));
-  EXPECT_FALSE(contains(text, "5678"));
+  EXPECT_FALSE(text.contains("5678"));
 }
 
 TEST(Signature, HasEachDeclaredParameterOnceUnderItsName) {

@@ -4,7 +4,8 @@
 
 #include <gtest/gtest.h>
 
-#include <numeric>
+#include <algorithm>
+#include <functional>
 #include <random>
 
 #include "clcore/compose/fixed_point.hpp"
@@ -72,7 +73,7 @@ TEST(Taps, SumToOneAndStayInsideTheCrop) {
       SCOPED_TRACE(testing::Message() << "trial " << trial << ", sample " << sample);
       ASSERT_EQ(weights.empty(), sample < picture.start || sample >= picture.end());
       if (weights.empty()) continue;
-      ASSERT_NEAR(std::accumulate(weights.begin(), weights.end(), 0.0), 1, 1e-6);
+      ASSERT_NEAR(std::ranges::fold_left(weights, 0.0, std::plus()), 1, 1e-6);
       ASSERT_GE(first, crop.start);
       ASSERT_LE(first + std::ssize(weights), crop.end());
     }

@@ -195,7 +195,7 @@ void expect_one_error(const std::string &launch, const Picture &input, const std
   EXPECT_EQ(gst_harness_buffers_in_queue(harness.get()), 0) << launch;
   const std::vector<std::string> errors = harness.errors();
   ASSERT_EQ(errors.size(), 1) << launch;
-  EXPECT_NE(errors[0].find(words), std::string::npos) << errors[0];
+  EXPECT_TRUE(errors[0].contains(words)) << errors[0];
 }
 
 void record(const std::string &row, const Errors &errors) { kTable->rows[row].add(errors); }

@@ -94,7 +94,7 @@ TEST_P(DeinterlaceFormats, MatchTheReference) {
 Names deinterlace_formats() {
   Names names = {"NV12", "v210", "I422_10LE", "YUY2", "Y41B", "P016_BE", "RGBA_F32LE", "RGB16"};
   for (const std::string &name : formats_where([](const Format &format) { return !format.is_colour_space(); }))
-    if (std::ranges::count(names, name) == 0) names.push_back(name);
+    if (!std::ranges::contains(names, name)) names.push_back(name);
   return first(names, 2, 8);
 }
 
@@ -150,7 +150,7 @@ Pictures every_other(const Pictures &frames) {
 }
 
 Pictures operator+(Pictures one, const Pictures &other) {
-  one.insert(one.end(), other.begin(), other.end());
+  one.append_range(other);
   return one;
 }
 

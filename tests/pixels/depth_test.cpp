@@ -33,7 +33,7 @@ TEST_F(Depth, InputRangeNeedsTwoDifferentNumbers) {
     EXPECT_EQ(harness.push(pack(input)), GST_FLOW_ERROR);
     const Names errors = harness.errors();
     ASSERT_EQ(errors.size(), 1U) << range;
-    EXPECT_NE(errors[0].find("two different numbers"), std::string::npos);
+    EXPECT_TRUE(errors[0].contains("two different numbers"));
   }
 }
 

@@ -92,8 +92,8 @@ TEST_F(Geometry, AutoFollowsTheTagAndSaysThatThePictureIsUpright) {
                            gst_event_new_tag(gst_tag_list_new(GST_TAG_IMAGE_ORIENTATION, tags[direction], nullptr)));
     EXPECT_TRUE(is_exact(harness.process(input), turned(input, direction))) << tags[direction];
     g_autoptr(GstEvent) sent = gst_pad_get_sticky_event(harness.get()->sinkpad, GST_EVENT_TAG, 0);
-    EXPECT_NE(std::string(Owned<gchar>(gst_structure_to_string(gst_event_get_structure(sent))).get()).find("rotate-0"),
-              std::string::npos);
+    g_autofree gchar *text = gst_structure_to_string(gst_event_get_structure(sent));
+    EXPECT_TRUE(std::string_view(text).contains("rotate-0"));
   }
   const Owned<GstElement> element = harness.element("clconvertscale");
   EXPECT_TRUE(GST_IS_VIDEO_DIRECTION(element.get()));
@@ -130,7 +130,7 @@ TEST_F(Geometry, ACropThatLeavesNothingIsOneError) {
   EXPECT_EQ(harness.push(pack(input)), GST_FLOW_ERROR);
   const Names errors = harness.errors();
   ASSERT_EQ(errors.size(), 1U);
-  EXPECT_NE(errors[0].find("leaves nothing"), std::string::npos);
+  EXPECT_TRUE(errors[0].contains("leaves nothing"));
 }
 
 // The picture's place, and then the part of the input that it shows.

@@ -85,7 +85,7 @@ TEST(OtherMemory, PassesThroughWhereNoPixelMustChange) {
   EXPECT_EQ(converting.push(pack(Picture(video))), GST_FLOW_NOT_NEGOTIATED);
   const Names errors = converting.errors();
   ASSERT_EQ(errors.size(), 1U);
-  EXPECT_NE(errors[0].find("only pass through"), std::string::npos) << errors[0];
+  EXPECT_TRUE(errors[0].contains("only pass through")) << errors[0];
 }
 
 TEST(OtherMemory, DoesNotIncludeFramesThatOnlyCarryOverlays) {

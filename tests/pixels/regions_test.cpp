@@ -63,7 +63,7 @@ TEST_F(Regions, EachGivesAFrameInOrder) {
 
 TEST_F(Regions, MoreThanAreQueuedAtOnceAllComeOut) {
   std::vector<Rectangle> boxes(35);
-  for (int x = 0; Rectangle & box : boxes) box = {x++, 3, 20, 12};
+  for (int x = 0; Rectangle &box : boxes) box = {x++, 3, 20, 12};
   ASSERT_NO_FATAL_FAILURE(push(boxes));
   for (int id = 100; const Rectangle &box : boxes) expect_next(id++, box);
 }

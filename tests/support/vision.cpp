@@ -29,7 +29,7 @@ Plane gaussian(const Plane &input, double sigma, bool vertical) {
   const int radius = (static_cast<int>(std::rint(sigma * 8 + 1)) | 1) / 2;
   std::vector<double> weights;
   for (int i = -radius; i <= radius; i++) weights.push_back(i == 0 ? 1 : std::exp(-0.5 * std::pow(i / sigma, 2)));
-  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  const double total = std::ranges::fold_left(weights, 0.0, std::plus());
   return along_axis(input, radius, vertical, [&](const std::vector<double> &run) {
     return std::inner_product(run.begin(), run.end(), weights.begin(), 0.0) / total;
   });

@@ -27,7 +27,7 @@ class Composer {
       // The block's other rows ask for the same sorted rows, and Body gives them the same variables.
       std::vector<std::string> sorted;
       for (int line = row - radius; line <= row + radius; line++)
-        std::ranges::copy(sorter.evaluate(keys_in_row(line), combine), std::back_inserter(sorted));
+        sorted.append_range(sorter.evaluate(keys_in_row(line), combine));
       return recipe_.merged(body_, row, body_.let("Codes", call("from_key", selector.evaluate(sorted, combine)[0])));
     });
     body_.finish();

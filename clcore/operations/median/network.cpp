@@ -31,7 +31,7 @@ void sort(Network &network, std::vector<int *> wires, bool mirrored = false) {
 
 Network passing_through(int inputs) {
   Network network{inputs, {}, std::vector<int>(inputs)};
-  std::iota(network.outputs.begin(), network.outputs.end(), 0);
+  std::ranges::iota(network.outputs, 0);
   return network;
 }
 
@@ -65,7 +65,7 @@ std::vector<Cases> borderline_squares(int size, Cases &medians) {
   std::vector<int> ones(size);
   size_t count = 0;
   for (int row = 0; row >= 0;) {
-    const int excess = std::accumulate(ones.begin(), ones.end(), 0) - size * size / 2;
+    const int excess = std::ranges::fold_left(ones, 0, std::plus()) - size * size / 2;
     if (excess == 0 || excess == 1) {
       for (int cell = 0; cell < size * size; cell++) cells[cell].set(count, cell % size >= size - ones[cell / size]);
       medians.set(count++, excess == 1);
@@ -86,7 +86,7 @@ Network select_from_sorted_square(int size) {
     for (int row = std::max(0, sum - size + 1); row <= std::min(sum, size - 1); row++)
       diagonal.push_back(&network.outputs[row * size + sum - row]);
     sort(network, diagonal);
-    candidates.insert(candidates.end(), diagonal.begin(), diagonal.end());
+    candidates.append_range(diagonal);
   }
   sort(network, candidates);
   network.outputs = {*candidates[size * size / 2]};

@@ -6,6 +6,7 @@
 #include <climits>
 #include <cmath>
 #include <cstring>
+#include <ranges>
 
 #include "clcore/arithmetic.hpp"
 #include "clcore/compose/interleaving.hpp"
@@ -17,12 +18,6 @@ int length(const Taps &taps) { return static_cast<int>(taps.weights.size()); }
 // At least 1, since a kernel's loops always run once.
 int longest(std::span<const Taps> all) {
   return all.empty() ? 1 : std::max(length(*std::ranges::max_element(all, {}, length)), 1);
-}
-
-// Part `number` of `all`, which is cut into parts of `size`. The last may be short.
-template <class Item>
-std::span<Item> part(std::span<Item> all, size_t number, size_t size) {
-  return all.subspan(number * size, std::min(size, all.size() - number * size));
 }
 
 // The groups of `size` samples that do not lie wholly in the borders.
@@ -111,8 +106,8 @@ StripEntry FilterTable::strip_entry(std::span<const Taps> strip) const {
 
 int FilterTable::columns_read(int number, std::span<const Taps> columns) const {
   int most = 0;
-  for (size_t strip = 0; strip * columns_in_strip(number) < columns.size(); strip++) {
-    const StripEntry entry = strip_entry(part(columns, strip, columns_in_strip(number)));
+  for (const auto strip : std::views::chunk(columns, columns_in_strip(number))) {
+    const StripEntry entry = strip_entry(strip);
     most = std::max(most, entry.end_of_reads - entry.first);
   }
   return most;
@@ -142,8 +137,8 @@ void FilterTable::add_columns(GridFilter &filter, int number, std::span<const Ta
   const size_t in_strip = columns_in_strip(number);
   std::vector<int> strip_starts;
   filter.strips_start = align();
-  for (size_t strip = 0; strip * in_strip < columns.size(); strip++) {
-    const StripEntry entry = strip_entry(part(columns, strip, in_strip));
+  for (const auto strip : std::views::chunk(columns, in_strip)) {
+    const StripEntry entry = strip_entry(strip);
     add_entry(entry);
     strip_starts.push_back(entry.first);
   }
@@ -152,8 +147,9 @@ void FilterTable::add_columns(GridFilter &filter, int number, std::span<const Ta
   filter.blocks = groups_in_picture(columns, in_block);
   filter.blocks_start = align();
   int most_vectors = round_up(longest(columns), shape_.unrolled_taps);
-  for (size_t block = 0; shape_.picked_bytes && block * in_block < columns.size(); block++)
-    most_vectors = std::max(most_vectors, shuffles_for(number, part(columns, block, in_block)));
+  const auto blocks = std::views::chunk(columns, in_block);
+  if (shape_.picked_bytes)
+    for (const auto block : blocks) most_vectors = std::max(most_vectors, shuffles_for(number, block));
   filter.vectors_in_block_entry = kWeightsVector + most_vectors;
   add_zeros(static_cast<size_t>(round_up(filter.blocks.count + 1, shape_.interleaved_blocks)) *
             filter.vectors_in_block_entry * shape_.lanes);
@@ -164,7 +160,8 @@ void FilterTable::add_columns(GridFilter &filter, int number, std::span<const Ta
     };
     const size_t place = filter.blocks.first + block;
     // The borders' block comes last.
-    const std::span<const Taps> own = block < filter.blocks.count ? part(columns, place, in_block) : columns.first(0);
+    std::span<const Taps> own;
+    if (block < filter.blocks.count) own = blocks[place];
     const int strip_start = own.empty() ? 0 : strip_starts[place * in_block / in_strip];
     if (shape_.picked_bytes) {
       write_shuffles(number, own, strip_start, start_of(0));

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "clcore/operations/sliding/blur.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
-#include <numeric>
+#include <functional>
 #include <utility>
 
 #include "clcore/compose/pixels.hpp"
@@ -26,7 +27,7 @@ std::vector<double> pair_weights(double sigma, const WordPlane &plane) {
   std::vector<double> weights{0.5};
   for (int tap = 1; tap <= std::lrint(8 * sigma + 1) / 2; tap++)
     weights.push_back(std::exp(-tap * tap / (2 * sigma * sigma)));
-  const auto total = [&] { return std::accumulate(weights.begin(), weights.end(), 0.0); };
+  const auto total = [&] { return std::ranges::fold_left(weights, 0.0, std::plus()); };
   // The outermost taps are left out for as long as they cannot move a result by more than this.
   constexpr double kMostCodesLost = 0.125;
   double spare = plane.floats ? 0 : total() * kMostCodesLost / low_bits(std::popcount(plane.sample_mask()));

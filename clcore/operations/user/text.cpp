@@ -35,8 +35,7 @@ std::vector<std::string> matches(const char *pattern, const std::string &text, i
 }
 
 std::set<std::string> names(const char *pattern, const std::string &text) {
-  const std::vector<std::string> found = matches(pattern, text);
-  return {found.begin(), found.end()};
+  return {std::from_range, matches(pattern, text)};
 }
 
 std::string replaced(const char *pattern, const std::string &text, const char *replacement) {

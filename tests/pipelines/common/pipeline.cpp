@@ -100,7 +100,7 @@ void Pipeline::record(GstMessage *message) {
 void Pipeline::forget_upstream_flow_errors() {
   const std::lock_guard lock(mutex_);
   std::erase_if(failures_, [](const Failure &failure) {
-    return !failure.factory.starts_with("cl") && contains(failure.debug, "streaming stopped, reason");
+    return !failure.factory.starts_with("cl") && failure.debug.contains("streaming stopped, reason");
   });
 }
 
@@ -189,7 +189,7 @@ testing::AssertionResult Pipeline::fails_once(GQuark domain, int code, const std
     return testing::AssertionFailure() << "expected " << g_quark_to_string(domain) << ' ' << code << report();
   }
   for (const std::string &word : words) {
-    if (!contains(all[0].message, word)) return testing::AssertionFailure() << "expected \"" << word << '"' << report();
+    if (!all[0].message.contains(word)) return testing::AssertionFailure() << "expected \"" << word << '"' << report();
   }
   return testing::AssertionSuccess();
 }

@@ -24,7 +24,6 @@ inline int index_of(const GstBuffer *buffer) {
 // Polls `condition`, and gives up after a wait that only a hang explains.
 bool eventually(const std::function<bool()> &condition);
 
-inline bool contains(const std::string &text, const std::string &part) { return text.find(part) != std::string::npos; }
 Owned<GstCaps> caps_from(const std::string &text);
 Video video_on(GstPad *pad);
 // Calls `callback` for all that passes `pad` and matches `type`, as long as the pad lives.

@@ -145,7 +145,7 @@ TEST_P(Properties, SayThatTheyAreControllableAndMutable) {
   guint count = 0;
   g_autofree GParamSpec **specs = g_object_class_list_properties(G_OBJECT_GET_CLASS(filter), &count);
   for (guint i = 0; i < count; ++i) {
-    if (!contains(tour.stops[0].first, " " + std::string(specs[i]->name) + "=")) continue;
+    if (!tour.stops[0].first.contains(" " + std::string(specs[i]->name) + "=")) continue;
     // GStreamer's control bindings cannot set an array.
     EXPECT_TRUE(specs[i]->flags & GST_PARAM_CONTROLLABLE || GST_IS_PARAM_SPEC_ARRAY_LIST(specs[i])) << specs[i]->name;
     EXPECT_TRUE(specs[i]->flags & GST_PARAM_MUTABLE_PLAYING) << specs[i]->name;

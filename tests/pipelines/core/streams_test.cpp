@@ -17,7 +17,7 @@ std::string from_source(const Subject &subject, const std::string &source_proper
 std::vector<Subject> with_queues_too() {
   std::vector<Subject> subjects = each_element_and_a_chain();
   subjects.push_back(chain_of_three("! queue max-size-buffers=2 !"));
-  std::ranges::copy(vision_chains(), std::back_inserter(subjects));
+  subjects.append_range(vision_chains());
   return subjects;
 }
 

@@ -109,7 +109,7 @@ class Faults : public testing::TestWithParam<Scene> {
       EXPECT_TRUE(victim.fails_once(GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_FAILED, words));
     }
     if (fault.code == CL_BUILD_PROGRAM_FAILURE) {
-      EXPECT_TRUE(contains(victim.report(), layer::kPlantedBuildLog)) << victim.report();
+      EXPECT_TRUE(victim.report().contains(layer::kPlantedBuildLog)) << victim.report();
     }
   }
 

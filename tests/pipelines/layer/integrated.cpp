@@ -47,7 +47,7 @@ cl_program create_program(cl_context context, cl_uint count, const char **source
         "log(a) log(a)", "powr(a, b) powr(a, b)", "sqrt(a) sqrt(a)", "rsqrt(a) rsqrt(a)"}) {
     const std::string name = "native_" + function.substr(0, function.find('('));
     // A program that has no such call keeps its text, and so its place in the driver's cache.
-    if (!shown_integrated_gpu() || text.find(name + "(") == std::string::npos) continue;
+    if (!shown_integrated_gpu() || !text.contains(name + "(")) continue;
     text.insert(0,
                 std::string("#undef ").append(name).append("\n#define native_").append(function).append(" * 1.001f\n"));
   }

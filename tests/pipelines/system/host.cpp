@@ -42,7 +42,7 @@ std::set<std::string> process_state() {
   std::set<std::string> facts;
   for (char **variable = environ; *variable; ++variable) facts.insert(*variable);
   for (int signal = 1; signal < 32; ++signal) {
-    struct sigaction action {};
+    struct sigaction action{};
     sigaction(signal, nullptr, &action);
     facts.insert(testing::PrintToString(std::tuple("signal", signal, reinterpret_cast<void *>(action.sa_handler),
                                                    action.sa_flags & (SA_RESTART | SA_SIGINFO | SA_RESETHAND))));

@@ -39,7 +39,7 @@ class Processes : public testing::Test {
     for (const Subject &subject : each_element()) {
       Program inspect({"gst-inspect-1.0", subject.factory()}, first_scan());
       EXPECT_TRUE(inspect.exits_with(0));
-      EXPECT_TRUE(contains(inspect.output(), "device-name")) << inspect.output();
+      EXPECT_TRUE(inspect.output().contains("device-name")) << inspect.output();
     }
   }
 
@@ -89,7 +89,7 @@ TEST_F(Processes, WithNoDriverAreToldOnceWhatToInstall) {
     Program program(child(launch), own_drivers());
     EXPECT_TRUE(program.exits_with(1));
     const std::string output = program.output();
-    EXPECT_TRUE(contains(output, "pocl-opencl-icd")) << output;
+    EXPECT_TRUE(output.contains("pocl-opencl-icd")) << output;
     EXPECT_EQ(output.find("-error-quark"), output.rfind("-error-quark")) << output;
   }
 }
@@ -109,7 +109,7 @@ TEST_F(Processes, WithAnUnwritableHomeWorkOrNameTheFolder) {
   std::ofstream(folder / "file").put('\n');
   const std::string home = folder / "file/home";  // Not even root can make a folder inside a file.
   Program program(child("clmedian"), {{"HOME", home}, {"XDG_CACHE_HOME", ""}, {"POCL_CACHE_DIR", ""}});
-  EXPECT_TRUE(program.status() == 0 || (program.status() == 1 && contains(program.output(), home))) << program.output();
+  EXPECT_TRUE(program.status() == 0 || (program.status() == 1 && program.output().contains(home))) << program.output();
 }
 
 // Mesa 22.3 aborts on some valid loops.
@@ -123,7 +123,7 @@ TEST_F(Processes, ResizeOnTheSystemsRusticl) {
   Program usual(command);
   EXPECT_TRUE(rusticl.exits_with(0));
   EXPECT_TRUE(usual.exits_with(0));
-  EXPECT_TRUE(contains(rusticl.output(), usual.output())) << rusticl.output() << usual.output();
+  EXPECT_TRUE(rusticl.output().contains(usual.output())) << rusticl.output() << usual.output();
 }
 
 // A limit on the size of files stands in for a full disk.
@@ -133,7 +133,7 @@ TEST_F(Processes, WithAFullCacheFolderNameIt) {
   command.insert(command.begin(), {"sh", "-c", "trap '' XFSZ; ulimit -f 8; exec \"$@\"", "sh"});
   Program program(command, cold_cache());
   EXPECT_TRUE(program.exits_with(1));
-  EXPECT_TRUE(contains(program.output(), folder / "cache")) << program.output();
+  EXPECT_TRUE(program.output().contains(folder / "cache")) << program.output();
 }
 
 TEST_F(Processes, WithANoexecCacheFolderNameIt) {
@@ -146,7 +146,7 @@ TEST_F(Processes, WithANoexecCacheFolderNameIt) {
   if (Program(mounted({"true"})).status() != 0) GTEST_SKIP() << "no file system can be mounted";
   Program program(mounted(child("clmedian")), cold_cache());
   EXPECT_TRUE(program.exits_with(1));
-  EXPECT_TRUE(contains(program.output(), folder / "cache")) << program.output();
+  EXPECT_TRUE(program.output().contains(folder / "cache")) << program.output();
 }
 
 TEST_F(Processes, GiveTheSameBytesInADecimalCommaLocale) {
@@ -181,7 +181,7 @@ TEST(HugeFrames, AboveTheLimitAreRefusedAtOnce) {
     const std::string caps = Video("NV12", 16385, 1 << 20).caps();
     Program program(capped("fakesrc sizetype=fixed ! " + caps + " ! " + subject.launch()), on_one_core());
     EXPECT_TRUE(program.exits_with(2));
-    EXPECT_TRUE(contains(program.output(), "could not link")) << program.output();
+    EXPECT_TRUE(program.output().contains("could not link")) << program.output();
   }
   Program program(capped("videotestsrc ! " + scaler({}, Video("RGBA", 16385, 16).caps()).launch()), on_one_core());
   EXPECT_TRUE(program.exits_with(2));
@@ -192,7 +192,7 @@ TEST(HugeFrames, ThatTheHostCannotHoldSaySo) {
   const Subject enlarger = scaler({}, Video("RGBA", 16384, 16384).caps());
   Program program(capped("videotestsrc ! " + small_video().caps() + " ! " + enlarger.launch()), on_one_core());
   EXPECT_TRUE(program.exits_with(1));
-  EXPECT_TRUE(contains(program.output(), "memory is too small")) << program.output();
+  EXPECT_TRUE(program.output().contains("memory is too small")) << program.output();
 }
 
 TEST(ThinFrames, BetweenWideBordersTakeLittleMemory) {

@@ -35,7 +35,7 @@ inline bool device_is_pocl() {
   char version[256] = "";
   clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, nullptr);
   clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version, version, nullptr);
-  return (type & CL_DEVICE_TYPE_CPU) && contains(version, "PoCL");
+  return (type & CL_DEVICE_TYPE_CPU) && std::string_view(version).contains("PoCL");
 }
 #define SKIP_UNLESS_POCL() \
   if (!device_is_pocl()) GTEST_SKIP() << "the device is not PoCL's"
