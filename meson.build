@@ -12,7 +12,7 @@ if cpp.get_id() == 'gcc' and cpp.version().version_compare('<' + oldest_gcc)
     cpp.version(), oldest_gcc))
 endif
 # Debian 12's Meson does not know this standard as a value of cpp_std.
-add_project_arguments('-std=c++23', language: 'cpp')
+add_project_arguments('--std=c++23', language: 'cpp')
 add_project_arguments('-DCL_TARGET_OPENCL_VERSION=120', '-Wno-missing-field-initializers', language: 'cpp')
 
 root_include = include_directories('.')
