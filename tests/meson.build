@@ -12,6 +12,9 @@ if not opencv_dep.found() and opencv_libraries[0].found() and opencv_libraries[1
   opencv_dep = declare_dependency(compile_args: '-isystem' + opencv_headers, dependencies: opencv_libraries)
 endif
 
+# For the programs' own sources. The references, which have the long loops, are in libraries.
+quick_to_compile = ['optimization=0']
+
 subdir('support')
 subdir('clcore')
 subdir('pixels')

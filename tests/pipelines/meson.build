@@ -21,7 +21,7 @@ foreach name, sources : {
 }
   pipeline_programs += {name: executable('pipelines-' + name, sources,
     cpp_pch: sources.length() > 3 ? pch_folder / 'tests.hpp' : [],
-    link_with: [pipeline_common, test_layer], dependencies: pipeline_deps)}
+    override_options: quick_to_compile, link_with: [pipeline_common, test_layer], dependencies: pipeline_deps)}
 endforeach
 
 # The suites `small` and `layered` suit sanitizers, and `small` suits Oclgrind too. The longest starts first.

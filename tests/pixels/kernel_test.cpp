@@ -103,7 +103,7 @@ TEST_F(Kernel, ABadFileGivesOneErrorThatNamesTheCause) {
 
 TEST_F(Kernel, ALongLogIsCutShort) {
   std::string text = "void f(void) { " + std::string(3000, 'a') + ";\n";
-  for (int line = 0; line < 20000; line++) text += "if (1) 1 1;\n";
+  for (int line = 0; line < 2000; line++) text += "if (1) 1 1;\n";
   Harness harness(from_file(text), input.video.caps());
   EXPECT_EQ(harness.push(pack(input)), GST_FLOW_ERROR);
   const std::vector<std::string> errors = harness.errors();

@@ -7,6 +7,7 @@ pixels_test = executable('pixels-test',
   'vision_test.cpp',
   link_with: pixel_cases,
   cpp_pch: pch_folder / 'tests.hpp',
+  override_options: quick_to_compile,
   dependencies: [test_support_dep, clvideo_dep.partial_dependency(includes: true, compile_args: true)])
 
 pixel_test_options = {'suite': 'pixels', 'depends': clvideo_plugin, 'timeout': 600}
