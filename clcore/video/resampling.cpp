@@ -6,6 +6,7 @@
 #include <functional>
 #include <numbers>
 #include <stdexcept>
+#include <utility>
 
 #include "clcore/arithmetic.hpp"
 
@@ -40,23 +41,35 @@ double resampling_reach(ScaleMethod method, double step) {
   return std::max(step, 1.0) * (method == ScaleMethod::kLanczos ? 3 : method == ScaleMethod::kBicubic ? 2 : 1);
 }
 
-// Fills `weights` for the samples from the one returned on.
-int weigh_samples(ScaleMethod method, double site, double step, Span samples, std::vector<double> &weights) {
-  const double reach = resampling_reach(method, step);
+// The method is a constant, since each region of a frame brings a thousand new sets of taps.
+template <ScaleMethod kMethod>
+AxisTaps taps_by(const Grid &from, const Grid &to, const AxisMap &map) {
+  const Span crop = map.crop, picture = map.picture, samples = from.covering(crop);
+  // A resize follows the turn, so a tie goes to the sample that is the later one once mirrored.
+  const double nudge = kMethod == ScaleMethod::kNearest && map.mirrors && crop.size != picture.size ? -1e-7 : 0;
+  const double step = static_cast<double>(crop.size) * to.spacing / (static_cast<double>(picture.size) * from.spacing),
+               reach = resampling_reach(kMethod, step);
   // Truncation rounds down, and is quicker than floor(), once the number is positive.
-  const int offset = static_cast<int>(reach + step) + 4, begin = static_cast<int>(site - reach + offset) - offset + 1,
-            last = static_cast<int>(site + reach + offset) - offset;
-  const auto inside = [&](int sample) { return std::clamp(sample, samples.start, samples.end() - 1); };
-  weights.clear();
-  int first = 0;
-  for (int sample = begin; sample <= last; sample++) {
-    const double weight = weight_at(method, sample - site, step);
-    if (std::abs(weight) <= 1e-9) continue;
-    if (weights.empty()) first = inside(sample);
-    while (first + std::ssize(weights) <= inside(sample)) weights.push_back(0);
-    weights.back() += weight;
+  const auto rounded_down = [offset = static_cast<int>(reach + step) + 4](double x) {
+    return static_cast<int>(x + offset) - offset;
+  };
+  std::vector<double> weights(std::min(static_cast<int>(2 * reach) + 2, samples.size));
+  AxisTaps all(to.count, weights.size() * (picture.size / to.spacing + 1));
+  for (int sample = 0; sample < to.count; sample++) {
+    if (!to.lies_in(sample, picture)) continue;
+    const double site = (map.to_input(to.first_site + sample * to.spacing) + nudge - from.first_site) / from.spacing;
+    int first = 0, count = 0;
+    for (int tap = rounded_down(site - reach) + 1, last = rounded_down(site + reach); tap <= last; tap++) {
+      const double weight = weight_at(kMethod, tap - site, step);
+      if (std::abs(weight) <= 1e-9) continue;
+      const int inside = std::clamp(tap, samples.start, samples.end() - 1);
+      if (count == 0) first = inside;
+      while (first + count <= inside) weights[count++] = 0;
+      weights[count - 1] += weight;
+    }
+    all.set(sample, first, std::span(weights).first(count));
   }
-  return first;
+  return all;
 }
 
 }  // namespace
@@ -89,22 +102,18 @@ bool Grid::lies_in(int sample, Span pixels) const {
 }
 
 AxisTaps resampling_taps(ScaleMethod method, const Grid &from, const Grid &to, const AxisMap &map) {
-  const Span crop = map.crop, picture = map.picture;
-  if (picture.size == 0) return {to.count, 0};
-  // A resize follows the turn, so a tie goes to the sample that is the later one once mirrored.
-  const double nudge = method == ScaleMethod::kNearest && map.mirrors && crop.size != picture.size ? -1e-7 : 0;
-  const double step = static_cast<double>(crop.size) * to.spacing / (static_cast<double>(picture.size) * from.spacing);
-  const Span samples = from.covering(crop);
-  const size_t most_taps = std::min(static_cast<int>(2 * resampling_reach(method, step)) + 2, samples.size);
-  AxisTaps all(to.count, most_taps * (picture.size / to.spacing + 1));
-  std::vector<double> weights;
-  for (int sample = 0; sample < to.count; sample++) {
-    if (!to.lies_in(sample, picture)) continue;
-    const double pixel = map.to_input(to.first_site + sample * to.spacing) + nudge;
-    const int first = weigh_samples(method, (pixel - from.first_site) / from.spacing, step, samples, weights);
-    all.set(sample, first, weights);
+  if (map.picture.size == 0) return {to.count, 0};
+  switch (method) {
+    using enum ScaleMethod;
+    case kNearest: return taps_by<kNearest>(from, to, map);
+    case kBilinear: return taps_by<kBilinear>(from, to, map);
+    case kBicubic: return taps_by<kBicubic>(from, to, map);
+    case kLanczos: return taps_by<kLanczos>(from, to, map);
+    case kArea: return taps_by<kArea>(from, to, map);
+    case kBilinearFast: return taps_by<kBilinearFast>(from, to, map);
+    case kLinearChroma: return taps_by<kLinearChroma>(from, to, map);
   }
-  return all;
+  std::unreachable();
 }
 
 }  // namespace clcore
