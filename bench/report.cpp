@@ -37,7 +37,8 @@ The [data files](performance/) have every row, with tabs between the cells. A pe
 Files with `conda` in their names come from a build against conda-forge's peers, run with `OMP_WAIT_POLICY=passive` so
 that OpenCV's idle threads do not spin. Where two files have a row for one device, this page shows the one in which we
 fare worse. The AVX2 files are from a Zen 3 processor. `avx512.tsv` is from two of a Xeon's 16 cores, chosen with `taskset`
-and `POCL_MAX_PTHREAD_COUNT=2`, and was made with `--seconds 0.08` and without FFmpeg's filters.
+and `POCL_MAX_PTHREAD_COUNT=2`, and was made with `--seconds 0.08` and without FFmpeg's filters. It and `gpu.tsv` are
+for commit 90d85dd, so their rows for deinterlacing, turns, regions and `clkernel` do not time the present code.
 
 `--help` lists the options that choose rows, and that change their size, content, memory or interface. `Wood.ppm` is a
 photograph by Jean-François Fortin Tam, from Debian's `mate-backgrounds`, scaled to 1920×1080. Canny's time, ours and
