@@ -9,6 +9,12 @@
 namespace clcore {
 
 std::string Reader::codes(int c, int row, int first, int count, int every) {
+  std::string &known = known_codes_[{c, row, first, count, every}];
+  if (known.empty()) known = new_codes(c, row, first, count, every);
+  return known;
+}
+
+std::string Reader::new_codes(int c, int row, int first, int count, int every) {
   Source &source = body_.source;
   const Component &component = format.components[c];
   const PlaneAccess access(body_, frame_, component.plane, origin_, edges_);

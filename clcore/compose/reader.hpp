@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include <array>
+#include <map>
+
 #include "clcore/compose/plane_access.hpp"
 
 namespace clcore {
@@ -21,12 +24,15 @@ class Reader {
   const Format &format;
 
  private:
+  std::string new_codes(int component, int row, int first, int count, int every);
   std::string fields(const PlaneAccess &access, int row, const std::vector<int> &offsets, int spacing, int bits);
 
   Body &body_;
   FrameParameter frame_;
   Origin origin_;
   Edges edges_;
+  // By the arguments of codes(). A filter asks for each vector many times, and its text is slow to write.
+  std::map<std::array<int, 5>, std::string> known_codes_;
 };
 
 }  // namespace clcore

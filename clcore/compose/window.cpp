@@ -9,8 +9,12 @@
 namespace clcore {
 
 std::string Window::numbers(int component, int row, int shift) {
-  return converted(component, row, shift, "Numbers",
-                   [&](const std::string &codes) { return decode(body_, reader_.format, component, codes).numbers; });
+  std::string &known = known_numbers_[{component, row, shift}];
+  if (known.empty())
+    known = converted(component, row, shift, "Numbers", [&](const std::string &codes) {
+      return decode(body_, reader_.format, component, codes).numbers;
+    });
+  return known;
 }
 
 std::string Window::converted(int component, int row, int shift, const std::string &type, const Conversion &convert) {

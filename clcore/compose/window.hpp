@@ -30,6 +30,7 @@ class Window {
   Reader reader_;
   Edges edges_;
   int distance_, every_;
+  std::map<std::array<int, 3>, std::string> known_numbers_;  // By the arguments of numbers()
 };
 
 // `inside` in each lane i for which the row has a sample offsets[i] after the block's origin, and otherwise `outside`.
