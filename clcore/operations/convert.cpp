@@ -155,12 +155,15 @@ class Composer {
   Sample averaged_rows(const PixelPart &part, int row, int shift) {
     const auto at = [&](int line) { return part({line, shift, across_.goes_straight(), down_.goes_straight()}); };
     if (!down_.goes_down()) return at(row);
-    const auto repeating_edges = [&](this const auto &self, int step) -> Sample {
-      if (step == 0) return at(2 * row);
-      const Sample nearer = self(step == 2 ? 1 : 0);
-      return nearer.holding(where_in_frame(body_, 2 * row + step, at(2 * row + step).numbers, nearer.numbers));
-    };
-    return average(down_, repeating_edges);
+    return average(down_, [&](int step) {
+      // The edge's row stands in for those beyond it.
+      Sample furthest = at(2 * row);
+      for (int line = 2 * row; line != 2 * row + step;) {
+        line += step < 0 ? -1 : 1;
+        furthest = furthest.holding(where_in_frame(body_, line, at(line).numbers, furthest.numbers));
+      }
+      return furthest;
+    });
   }
 
   Sample subsampled(const PixelPart &part, int row) {
