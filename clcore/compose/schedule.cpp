@@ -23,7 +23,9 @@ void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
   schedule.light_lanes = std::min(2 * floats, longest);
   schedule.filter_of_one_component = {floats, 4};
   schedule.filter = {floats, 6};
-  schedule.deinterlace = {floats, 4};
+  // Taller blocks of these two spill more on Arm.
+  const bool is_narrow = hardware.has_clang_vectors && hardware.vector_bytes == 16;
+  schedule.deinterlace = {floats, is_narrow ? 3 : 4};
   schedule.deinterlace_components = {floats, 1};
   schedule.thinning = {floats, 4};
   schedule.joining = {8, 8};
@@ -36,7 +38,7 @@ void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
   schedule.most_radius_in_registers = INT_MAX;  // What spills stays in the cache.
   // A network keeps dozens of vectors alive, so each must be a single register.
   const int bytes = hardware.has_clang_vectors ? hardware.vector_bytes : kLongestVector;
-  schedule.median = {{{{bytes, 4}}, {{bytes, 4}}, {{bytes, 2}}}};
+  schedule.median = {{{{bytes, 4}}, {{bytes, is_narrow ? 3 : 4}}, {{bytes, 2}}}};
   schedule.blur = schedule.convert_by_functions;
   schedule.extreme = {hardware.has_clang_vectors ? std::min(4 * bytes, 128) : bytes, 1};
   schedule.blurred_lines = 1;

@@ -18,8 +18,8 @@ VECTOR = re.compile(r"\b[vq]\d+\b")
 LEAST_VECTOR_INSTRUCTIONS = 12
 # These keep more vectors alive than there are registers. Smaller blocks take more instructions a pixel, and Lab and
 # a change of light need several vectors to hide their latency.
-KNOWN_SPILLS = {"median-5x5": 26, "median-7x7": 50, "canny": 22, "lab": 35,
-                "debayer": 15, "deinterlace": 4, "hdr-to-sdr": 172}
+KNOWN_SPILLS = {"median-5x5": 17, "median-7x7": 50, "canny": 21, "lab": 35,
+                "debayer": 14, "deinterlace": 4, "hdr-to-sdr": 158}
 
 
 def widened(loop: Span, backward: list[Span]) -> Span:
