@@ -160,7 +160,7 @@ std::vector<Results> by_device(const std::vector<Results> &runs) {
       const auto same = std::ranges::find(first->rows, row.name, &Result::name);
       if (same == first->rows.end())
         first->rows.push_back(row);
-      else if (!row.peers.empty() && row.times_peer() < same->times_peer())
+      else if (!row.peers.empty() && (same->peers.empty() || row.times_peer() < same->times_peer()))
         *same = row;
     }
   }
