@@ -23,7 +23,7 @@ void schedule_for_cpu(const Hardware &hardware, Schedule &schedule) {
   schedule.light_lanes = std::min(2 * floats, longest);
   schedule.filter_of_one_component = {floats, 4};
   schedule.filter = {floats, 6};
-  // Taller blocks of these two spill more on Arm.
+  // On Arm, the deinterlacer and the 5x5 median spill more in blocks of four rows.
   const bool is_narrow = hardware.has_clang_vectors && hardware.vector_bytes == 16;
   schedule.deinterlace = {floats, is_narrow ? 3 : 4};
   schedule.deinterlace_components = {floats, 1};
